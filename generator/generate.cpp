@@ -1,0 +1,71 @@
+#include "generate.h"
+
+#include <algorithm>
+
+#include "emit.h"
+#include "error.h"
+#include "lock.h"
+#include "naming.h"
+#include "parse_declarations.h"
+#include "parse_spec.h"
+
+namespace capigen {
+namespace {
+
+Model build_model(const Request& request, const Lock& lock) {
+  Model model{request.libtorch_version, parse_spec(request.spec), {}};
+  std::vector<Operator> operators =
+      parse_declarations(request.declarations, read_entry_points(request.libtorch_include), model.spec.enums);
+  model.functions = within(fmt::format("naming {} by {}", request.declarations.string(), request.spec.string()),
+                           [&] { return name_functions(std::move(operators), model.spec.functions, lock); });
+  return model;
+}
+
+Files emit_all(const Model& model, const Request& request) {
+  Files files;
+  for (const Files& part :
+       {emit_headers(model), emit_manifest(model), emit_exports(model), emit_core_tables(model),
+        emit_runtime(model), emit_unmanaged(model, request.shards), emit_managed(model, request.shards)}) {
+    for (const auto& [path, text] : part) files[request.output / path] = text;
+  }
+  return files;
+}
+
+void list_changes(const Model& model, const Lock& lock, std::ostream& report) {
+  for (const Function& function : model.functions) {
+    if (!lock.contains(function.name)) report << "came  " << function.name << "  " << function.target << '\n';
+  }
+  for (const Function& function : model.functions) {
+    if (!function.available()) report << "went  " << function.name << "  " << function.target << '\n';
+  }
+}
+
+}  // namespace
+
+void generate(const Request& request, std::ostream& report) {
+  const std::filesystem::path names_lock = request.spec / "names.lock";
+  const std::filesystem::path types_lock = request.spec / "types.lock";
+  const Lock lock = parse_lock(names_lock);
+  const Model model = build_model(request, lock);
+  const size_t new_names = model.functions.size() - lock.size();
+  const size_t new_types = check_types_lock(types_lock, model.spec);
+  if (request.require_lock && new_names + new_types > 0) {
+    throw Error("{}: the locks lack {} names and {} types or values; scripts/update-lock records them",
+                request.spec.string(), new_names, new_types);
+  }
+
+  Files files = request.output.empty() ? Files{} : emit_all(model, request);
+  if (request.update_lock) {
+    files[names_lock] = show_lock(model);
+    files[types_lock] = show_types_lock(model.spec);
+  }
+  const size_t written = write_changed(files);
+
+  if (request.update_lock) list_changes(model, lock, report);
+  report << fmt::format("LibTorch {}: {} names, {} unavailable, {} {} the lock; wrote {} of {} files\n",
+                        model.libtorch_version, model.functions.size(),
+                        std::ranges::count(model.functions, false, &Function::available), new_names,
+                        request.update_lock ? "added to" : "not in", written, files.size());
+}
+
+}  // namespace capigen

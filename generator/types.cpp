@@ -1,0 +1,111 @@
+#include "types.h"
+
+#include <algorithm>
+
+#include "error.h"
+
+namespace capigen {
+
+std::span<const Type> all_types() {
+  using enum Shape;
+  // clang-format off
+  static const std::vector<Type> table = {
+    // name, shape, C, Haskell, C++ parameter, C++ result,
+    //   letter, schema, Declarations.yaml, item
+    {"int", Value, "int64_t", "Int64", "int64_t", "int64_t",
+       'l', "int", {"int64_t", "at::DeviceIndex", "c10::SymInt"}},
+    {"double", Value, "double", "Double", "double", "double",
+       'd', "float", {"double"}},
+    {"bool", Value, "bool", "Bool", "bool", "bool",
+       'b', "bool", {"bool", "c10::SymBool"}},
+
+    {"dtype", Enum, "int32_t", "DType", "at::ScalarType", "at::ScalarType",
+       's', "ScalarType", {"at::ScalarType"}},
+    {"layout", Enum, "int32_t", "Layout", "at::Layout", "at::Layout",
+       'L', "Layout", {"at::Layout"}},
+    {"memory_format", Enum, "int32_t", "MemoryFormat", "at::MemoryFormat", "at::MemoryFormat",
+       'M', "MemoryFormat", {"at::MemoryFormat"}},
+    {"qscheme", Enum, "int32_t", "QScheme", "at::QScheme", "at::QScheme",
+       {}, "QScheme", {"at::QScheme"}},
+    {"error_kind", Enum, "int32_t", "ErrorKind"},
+
+    {"scalar", Struct, "capi_scalar", "Scalar", "const at::Scalar&", "at::Scalar",
+       's', "Scalar", {"at::Scalar"}},
+    {"device", Struct, "capi_device", "Device", "at::Device", "at::Device",
+       'D', "Device", {"at::Device"}},
+    {"stream", Struct, "capi_stream", "Stream", "at::Stream", "at::Stream",
+       's', "Stream", {"at::Stream"}},
+    {"options", Struct, "capi_options", "Options", "at::TensorOptions", "",
+       'o', "TensorOptions", {"at::TensorOptions"}},
+
+    {"string", String, "char *", "String", "std::string_view", "std::string",
+       's', "str", {"c10::string_view", "::std::string_view"}},
+    {"dimname", String, "char *", "String", "", "",
+       'n', "Dimname", {"at::Dimname"}},
+
+    {"tensor", Handle, "capi_{}_tensor", "{} Tensor", "const at::Tensor&", "at::Tensor",
+       't', "Tensor", {"at::Tensor"}},
+    {"generator", Handle, "capi_{}_generator", "{} Generator", "at::Generator", "at::Generator",
+       'G', "Generator", {"at::Generator"}},
+    {"storage", Handle, "capi_{}_storage", "{} Storage", "const at::Storage&", "at::Storage",
+       'S', "Storage", {"at::Storage"}},
+
+    {"unmanaged_tensor", Foreign, "capi_u_tensor", "Ptr Tensor", "const at::Tensor&", "at::Tensor",
+       {}, "", {}, "tensor"},
+    {"unmanaged_generator", Foreign, "capi_u_generator", "Ptr Generator", "at::Generator", "at::Generator",
+       {}, "", {}, "generator"},
+    {"unmanaged_storage", Foreign, "capi_u_storage", "Ptr Storage", "const at::Storage&", "at::Storage",
+       {}, "", {}, "storage"},
+
+    {"int_list", List, "int64_t", "[Int64]", "at::IntArrayRef", "std::vector<int64_t>",
+       'l', "int[]", {"at::IntArrayRef"}, "int"},
+    {"double_list", List, "double", "[Double]", "at::ArrayRef<double>", "std::vector<double>",
+       'a', "float[]", {"at::ArrayRef<double>"}, "double"},
+    {"bool_list", List, "bool", "[Bool]", "", "",
+       'a', "bool[]", {"::std::array<bool>"}, "bool"},
+    {"scalar_list", List, "capi_scalar", "[Scalar]", "at::ArrayRef<at::Scalar>", "",
+       'A', "Scalar[]", {"at::ArrayRef<at::Scalar>"}, "scalar"},
+    {"tensor_list", List, "capi_{}_tensor", "[{} Tensor]", "at::TensorList", "std::vector<at::Tensor>",
+       'l', "Tensor[]", {"at::TensorList", "at::ITensorListRef", "::std::vector<at::Tensor>"}, "tensor"},
+    {"optional_tensor_list", List, "capi_{}_tensor", "[Maybe ({} Tensor)]",
+       "const c10::List<std::optional<at::Tensor>>&", "",
+       'l', "Tensor?[]", {"c10::List<::std::optional<at::Tensor>>"}, "tensor"},
+    {"string_list", List, "char *", "[String]", "at::ArrayRef<std::string_view>", "std::vector<std::string>",
+       {}, "", {}, "string"},
+    {"dimname_list", List, "char *", "[String]", "", "",
+       'N', "Dimname[]", {"at::DimnameList"}, "dimname"},
+
+    {"bytes", Bytes, "const void *", "ByteString", "Bytes", "std::vector<std::byte>"},
+    {"buffer", Bytes, "void *", "(Ptr (), Int64)", "Buffer"},
+    {"pointer", Pointer, "void *", "Ptr ()", "void*", "void*"},
+    {"deleter", Deleter, "capi_destructor", "(Ptr (), FinalizerPtr ())", "HostContext"},
+
+    // Only the functions that make up a layer use these.
+    {"void", Pointer, "void", "()"},
+    {"error", Pointer, "capi_error *", "Ptr Error"},
+    {"handle", Pointer, "void *", "Ptr ()", "", "void*"},
+    {"handle_array", Pointer, "const void *", "Ptr (Ptr ())"},
+  };
+  // clang-format on
+  return table;
+}
+
+const Type& type_named(std::string_view name) {
+  const auto types = all_types();
+  const auto found = std::ranges::find(types, name, &Type::name);
+  if (found == types.end()) throw Error("unknown type '{}'", name);
+  return *found;
+}
+
+const Type& type_declared_as(std::string_view spelling) {
+  for (const Type& type : all_types()) {
+    if (std::ranges::find(type.declared, spelling) != type.declared.end()) return type;
+  }
+  throw Error("unknown type '{}'; the table in generator/types.cpp needs a row for it", spelling);
+}
+
+bool holds_handles(const Type& type) {
+  return (type.shape == Shape::List ? type_named(type.item) : type).shape == Shape::Handle;
+}
+
+}  // namespace capigen

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# The set-up that scripts/quickstart and scripts/test share. Source it with the command's arguments.
+#
+# It gets what is missing and configures the build. It leaves the repository as the working folder, `build` as the
+# build folder, `preset` as its preset, and in `extra` the arguments that came after "--".
+
+usage() {
+  cat <<END
+usage: $0 [--libtorch PATH] [--declarations FILE] [--preset NAME] [-- ARGUMENTS FOR CTEST]
+
+  --libtorch PATH      a Python, or a Python environment, that has torch; or a LibTorch folder. Also \$CAPI_LIBTORCH.
+                       By default, the one named last time, or else PyTorch's wheel, installed into .venv
+  --declarations FILE  Declarations.yaml, for a LibTorch folder that has none. Also \$CAPI_DECLARATIONS
+  --preset NAME        a preset of CMakePresets.json, by default "default"
+END
+}
+
+preset=default
+extra=()
+while (($#)); do
+  case $1 in
+    --libtorch) CAPI_LIBTORCH=${2:?--libtorch needs a path} ;;
+    --declarations) CAPI_DECLARATIONS=${2:?--declarations needs a file} ;;
+    --preset) preset=${2:?--preset needs a name} ;;
+    --) extra=("${@:2}") && break ;;
+    -h | --help) usage && exit 0 ;;
+    *) echo "error: unknown argument '$1'" >&2 && usage >&2 && exit 2 ;;
+  esac
+  shift 2
+done
+
+# Links are kept: a virtual environment's python is a link to one that has no torch.
+settings=()
+if [[ -n ${CAPI_LIBTORCH:-} ]]; then
+  CAPI_LIBTORCH=$(realpath --no-symlinks --canonicalize-missing "$CAPI_LIBTORCH")
+  export CAPI_LIBTORCH
+  settings+=("-DCAPI_LIBTORCH=$CAPI_LIBTORCH" "-DCAPI_DECLARATIONS=")
+fi
+if [[ -n ${CAPI_DECLARATIONS:-} ]]; then
+  settings+=("-DCAPI_DECLARATIONS=$(realpath --canonicalize-missing "$CAPI_DECLARATIONS")")
+fi
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+case $preset in
+  default | ci) build=build ;;
+  *) build=build-$preset ;;
+esac
+
+scripts/install-packages build
+
+# Once configured, the build tool runs CMake again by itself when it must.
+wanted="$preset ${settings[*]}"
+if [[ ! -f $build/configured-as || $(<"$build/configured-as") != "$wanted" ]]; then
+  echo "==> Configuring $build"
+  rm -f "$build/configured-as"
+  cmake --preset "$preset" "${settings[@]}"
+  echo "$wanted" >"$build/configured-as"
+fi
+
+# More jobs than cores only take more memory: each compiles LibTorch's headers.
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}

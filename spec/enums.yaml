@@ -1,0 +1,141 @@
+# A member is its number, its name and, where the enum stands for one of LibTorch's, that enumerator.
+# The numbers are our own and never change. 0 is no member: it means None, or unset.
+
+- name: dtype
+  doc: The type of a tensor's elements.
+  prefix: CAPI_DTYPE_
+  libtorch: c10::ScalarType
+  members:
+    - 1 uint8 Byte
+    - 2 int8 Char
+    - 3 int16 Short
+    - 4 int32 Int
+    - 5 int64 Long
+    - 6 float16 Half
+    - 7 float32 Float
+    - 8 float64 Double
+    - 9 complex32 ComplexHalf
+    - 10 complex64 ComplexFloat
+    - 11 complex128 ComplexDouble
+    - 12 bool Bool
+    - 13 qint8 QInt8
+    - 14 quint8 QUInt8
+    - 15 qint32 QInt32
+    - 16 bfloat16 BFloat16
+    - 17 quint4x2 QUInt4x2
+    - 18 quint2x4 QUInt2x4
+    - 19 bits1x8 Bits1x8
+    - 20 bits2x4 Bits2x4
+    - 21 bits4x2 Bits4x2
+    - 22 bits8 Bits8
+    - 23 bits16 Bits16
+    - 24 float8_e5m2 Float8_e5m2
+    - 25 float8_e4m3fn Float8_e4m3fn
+    - 26 float8_e5m2fnuz Float8_e5m2fnuz
+    - 27 float8_e4m3fnuz Float8_e4m3fnuz
+    - 28 uint16 UInt16
+    - 29 uint32 UInt32
+    - 30 uint64 UInt64
+    - 31 uint1 UInt1
+    - 32 uint2 UInt2
+    - 33 uint3 UInt3
+    - 34 uint4 UInt4
+    - 35 uint5 UInt5
+    - 36 uint6 UInt6
+    - 37 uint7 UInt7
+    - 38 int1 Int1
+    - 39 int2 Int2
+    - 40 int3 Int3
+    - 41 int4 Int4
+    - 42 int5 Int5
+    - 43 int6 Int6
+    - 44 int7 Int7
+    - 45 float8_e8m0fnu Float8_e8m0fnu
+    - 46 float4_e2m1fn_x2 Float4_e2m1fn_x2
+    - 47 bcomplex32 BComplex32
+    - 48 float8_e5m3fnu Float8_e5m3fnu
+
+- name: layout
+  doc: How a tensor's elements are stored.
+  prefix: CAPI_LAYOUT_
+  libtorch: c10::Layout
+  members:
+    - 1 strided Strided
+    - 2 sparse_coo Sparse
+    - 3 sparse_csr SparseCsr
+    - 4 _mkldnn Mkldnn
+    - 5 sparse_csc SparseCsc
+    - 6 sparse_bsr SparseBsr
+    - 7 sparse_bsc SparseBsc
+    - 8 jagged Jagged
+
+- name: memory_format
+  doc: The order of a strided tensor's dimensions in memory.
+  prefix: CAPI_MEMORY_FORMAT_
+  libtorch: c10::MemoryFormat
+  members:
+    - 1 contiguous_format Contiguous
+    - 2 preserve_format Preserve
+    - 3 channels_last ChannelsLast
+    - 4 channels_last_3d ChannelsLast3d
+
+- name: qscheme
+  doc: How a quantized tensor maps its integers to real numbers.
+  prefix: CAPI_QSCHEME_
+  libtorch: c10::QScheme
+  members:
+    - 1 per_tensor_affine PER_TENSOR_AFFINE
+    - 2 per_channel_affine PER_CHANNEL_AFFINE
+    - 3 per_tensor_symmetric PER_TENSOR_SYMMETRIC
+    - 4 per_channel_symmetric PER_CHANNEL_SYMMETRIC
+    - 5 per_channel_affine_float_qparams PER_CHANNEL_AFFINE_FLOAT_QPARAMS
+
+- name: device_type
+  doc: The type field of a capi_device.
+  prefix: CAPI_DEVICE_
+  libtorch: c10::DeviceType
+  members:
+    - 1 cpu CPU
+    - 2 cuda CUDA
+    - 3 meta Meta
+    - 4 mps MPS
+    - 5 xpu XPU
+    - 6 hip HIP
+    - 7 xla XLA
+    - 8 hpu HPU
+    - 9 mtia MTIA
+    - 10 maia MAIA
+    - 11 ipu IPU
+    - 12 ve VE
+    - 13 lazy Lazy
+    - 14 vulkan Vulkan
+    - 15 metal Metal
+    - 16 fpga FPGA
+    - 17 privateuse1 PrivateUse1
+
+- name: scalar_kind
+  doc: The kind field of a capi_scalar.
+  prefix: CAPI_SCALAR_
+  members:
+    - 1 int
+    - 2 uint
+    - 3 double
+    - 4 bool
+    - 5 complex
+
+- name: error_kind
+  doc: What capi_error_kind gives. A later release may add kinds; treat an unknown one as runtime.
+  prefix: CAPI_ERROR_
+  members:
+    - 1 invalid_argument
+    - 2 invalid_handle
+    - 3 out_of_memory
+    - 4 unsupported
+    - 5 io
+    - 6 callback
+    - 7 index
+    - 8 value
+    - 9 type
+    - 10 not_implemented
+    - 11 linalg
+    - 12 runtime

@@ -1,0 +1,22 @@
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp runtime/*.cpp unmanaged/*.cpp managed/*.cpp)
+find_package(Threads REQUIRED)
+
+add_library(torch_capi SHARED ${CAPI_GENERATED_SOURCES} ${sources})
+add_library(torch_capi::torch_capi ALIAS torch_capi)
+add_dependencies(torch_capi capi_generate)
+
+target_include_directories(torch_capi PUBLIC "${PROJECT_BINARY_DIR}/include" PRIVATE . "${CAPI_GENERATED}")
+target_compile_options(torch_capi PRIVATE -fno-strict-aliasing -fno-semantic-interposition)
+target_link_libraries(torch_capi PRIVATE capi_libtorch capi_warnings Threads::Threads)
+target_link_options(torch_capi PRIVATE
+  "LINKER:--version-script=${CAPI_GENERATED}/exports.map"
+  LINKER:--no-undefined-version
+  LINKER:--no-undefined
+  LINKER:-Bsymbolic-functions  # a managed wrapper calls its twin directly
+  LINKER:-z,nodelete)          # threads and tensors hold pointers to our code, so dlclose must leave it
+set_target_properties(torch_capi PROPERTIES
+  VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+  SOVERSION 1
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  LINK_DEPENDS "${CAPI_GENERATED}/exports.map")

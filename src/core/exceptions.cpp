@@ -1,0 +1,77 @@
+#include "core/exceptions.h"
+
+#include <c10/util/Exception.h>
+#include <cxxabi.h>
+
+#include <ios>
+#include <new>
+#include <stdexcept>
+
+#include "core/error.h"
+
+namespace capi {
+namespace {
+
+template <class Kind>
+bool is(const std::exception& failure) {
+  return dynamic_cast<const Kind*>(&failure) != nullptr;
+}
+
+// The CPU allocator has no exception type of its own, and TorchScript and autograd rethrow only the text.
+bool tells_of_no_memory(std::string_view message) {
+  return message.find("DefaultCPUAllocator: can't allocate memory") != std::string_view::npos ||
+         message.find("DefaultCPUAllocator: not enough memory") != std::string_view::npos;
+}
+
+int32_t kind_of(const std::exception& failure, std::string_view message) {
+  if (is<c10::OutOfMemoryError>(failure) || is<std::bad_alloc>(failure) || tells_of_no_memory(message)) {
+    return CAPI_ERROR_OUT_OF_MEMORY;
+  }
+  if (is<c10::IndexError>(failure) || is<std::out_of_range>(failure)) return CAPI_ERROR_INDEX;
+  if (is<c10::ValueError>(failure) || is<std::invalid_argument>(failure)) return CAPI_ERROR_VALUE;
+  if (is<c10::TypeError>(failure)) return CAPI_ERROR_TYPE;
+  if (is<c10::NotImplementedError>(failure)) return CAPI_ERROR_NOT_IMPLEMENTED;
+  if (is<c10::LinAlgError>(failure)) return CAPI_ERROR_LINALG;
+  if (is<std::ios_base::failure>(failure)) return CAPI_ERROR_IO;
+  return CAPI_ERROR_RUNTIME;
+}
+
+// Some of LibTorch's messages quote another error whole, with its stack.
+std::string_view without_stack(std::string_view message) {
+  return message.substr(0, message.find("\nException raised from "));
+}
+
+capi_error* from_libtorch(const c10::Error& failure) noexcept {
+  // Not the virtual one, which a subclass overrides to put the stack back.
+  const std::string_view message = without_stack(failure.c10::Error::what_without_backtrace());
+  capi_error* error = make_error(kind_of(failure, message), {message});
+  if (error == out_of_memory_error() || !failure.backtrace()) return error;
+  try {
+    error->make_backtrace = [stack = failure.backtrace()] { return stack->get(); };
+  } catch (const std::bad_alloc&) {
+    return error;  // still of use without its stack
+  }
+  return error;
+}
+
+}  // namespace
+
+capi_error* current_exception_as_error(const char* function) {
+  try {
+    throw;
+  } catch (const BadArgument& bad) {
+    return argument_error(bad.kind, function, bad.argument, bad.item, {bad.fault});
+  } catch (const c10::Error& failure) {
+    return from_libtorch(failure);
+  } catch (const std::bad_alloc&) {
+    return make_error(CAPI_ERROR_OUT_OF_MEMORY, {function, ": out of memory"});
+  } catch (const std::exception& failure) {
+    return make_error(kind_of(failure, failure.what()), {without_stack(failure.what())});
+  } catch (const abi::__forced_unwind&) {
+    throw;
+  } catch (...) {
+    return make_error(CAPI_ERROR_RUNTIME, {function, ": LibTorch threw something that is no std::exception"});
+  }
+}
+
+}  // namespace capi

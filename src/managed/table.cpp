@@ -1,0 +1,163 @@
+#include "managed/table.h"
+
+#include <cstdlib>
+#include <utility>
+
+namespace capi {
+namespace {
+
+using std::memory_order_acq_rel;
+using std::memory_order_acquire;
+using std::memory_order_relaxed;
+using std::memory_order_release;
+
+// A slot's state, from the top: the live bit and the generation, as in its handle; then the kind; then the pins.
+constexpr uint64_t kLive = uint64_t{1} << 63U;
+constexpr uint64_t kTopHalf = ~uint64_t{0} << 32U;
+constexpr uint32_t kKindShift = 28;
+constexpr uint64_t kPins = (uint64_t{1} << kKindShift) - 1;
+
+uint32_t index_of(uint64_t handle) { return static_cast<uint32_t>(handle); }
+uint32_t generation_of(uint64_t word) { return static_cast<uint32_t>((word & ~kLive) >> 32U); }
+uint8_t kind_of(uint64_t state) { return static_cast<uint8_t>(index_of(state) >> kKindShift); }
+bool is_live_as(uint64_t state, uint64_t handle) { return (state & kTopHalf) == (handle & kTopHalf); }
+
+// With one writer this needs no atomic addition, which would cost as much as the rest of a release.
+void add(std::atomic<int64_t>& count, int64_t change) {
+  count.store(count.load(memory_order_relaxed) + change, memory_order_relaxed);
+}
+
+}  // namespace
+
+HandleTable::Slot* HandleTable::find(uint32_t index) const noexcept {
+  Slot* segment = segments_[index >> kSegmentBits].load(memory_order_acquire);
+  return segment != nullptr ? &segment[index % kSegmentSlots] : nullptr;
+}
+
+HandleTable::Slot& HandleTable::at(uint32_t index) const noexcept {
+  return segments_[index >> kSegmentBits].load(memory_order_acquire)[index % kSegmentSlots];
+}
+
+HandleTable::Handle HandleTable::insert(Cache& cache, void* object, uint8_t kind, const char* maker) noexcept {
+  if (cache.first == 0 && !refill(cache)) return 0;
+  const uint32_t index = cache.first;
+  Slot& slot = at(index);
+  cache.first = slot.next.load(memory_order_relaxed);
+  cache.count -= cache.count > 0 ? 1 : 0;
+
+  slot.object = object;
+  slot.maker = maker;
+  const uint64_t top = kLive | (uint64_t{generation_of(slot.state.load(memory_order_relaxed)) + 1} << 32U);
+  slot.state.store(top | (uint64_t{kind} << kKindShift), memory_order_release);
+  add(cache.made_less_released[kind], 1);
+  return top | index;
+}
+
+HandleTable::Pinned HandleTable::pin(Handle handle) noexcept {
+  Slot* slot = (handle & kLive) != 0 ? find(index_of(handle)) : nullptr;
+  if (slot == nullptr) return {Fault::Foreign};
+  uint64_t state = slot->state.load(memory_order_relaxed);
+  do {
+    if (!is_live_as(state, handle)) {
+      const bool was_issued = generation_of(handle) != 0 && generation_of(handle) <= generation_of(state);
+      return {was_issued ? Fault::Stale : Fault::Foreign};
+    }
+    if ((state & kPins) == kPins) return {Fault::TooManyPins};
+  } while (!slot->state.compare_exchange_weak(state, state + 1, memory_order_acquire, memory_order_relaxed));
+  return {Fault::None, kind_of(state), slot};
+}
+
+void HandleTable::unpin(Cache* cache, Handle handle) noexcept {
+  const uint64_t state = at(index_of(handle)).state.fetch_sub(1, memory_order_acq_rel) - 1;
+  if ((state & (kLive | kPins)) == 0) recycle(cache, index_of(handle), generation_of(state));
+}
+
+bool HandleTable::release(Cache* cache, Handle handle) noexcept {
+  Slot* slot = (handle & kLive) != 0 ? find(index_of(handle)) : nullptr;
+  if (slot == nullptr) return false;
+  uint64_t state = slot->state.load(memory_order_relaxed);
+  do {
+    if (!is_live_as(state, handle)) return false;
+  } while (!slot->state.compare_exchange_weak(state, state & ~kLive, memory_order_acq_rel, memory_order_relaxed));
+
+  if (cache != nullptr) {
+    add(cache->made_less_released[kind_of(state)], -1);
+  } else {
+    released_without_cache_[kind_of(state)].fetch_add(1, memory_order_relaxed);
+  }
+  if ((state & kPins) == 0) recycle(cache, index_of(handle), generation_of(state));
+  return true;
+}
+
+// The object goes last: its destructor may run host code, which may use the table again.
+void HandleTable::recycle(Cache* cache, uint32_t index, uint32_t generation) noexcept {
+  Slot& slot = at(index);
+  void* const object = slot.object;
+  if (generation < last_generation_ && cache == nullptr) {
+    slot.next.store(0, memory_order_relaxed);
+    push_batch(index);
+  } else if (generation < last_generation_) {
+    if (cache->count == kBatchSlots) {
+      if (cache->spare != 0) push_batch(cache->spare);
+      cache->spare = std::exchange(cache->first, 0);
+      cache->count = 0;
+    }
+    slot.next.store(std::exchange(cache->first, index), memory_order_relaxed);
+    ++cache->count;
+  }
+  destroy_(object);
+}
+
+// A batch may be shorter than the count says, which only makes the cache pass it on sooner.
+bool HandleTable::refill(Cache& cache) noexcept {
+  cache.first = std::exchange(cache.spare, 0);
+  if (cache.first == 0) cache.first = pop_batch();
+  if (cache.first == 0) cache.first = carve_batch();
+  cache.count = cache.first != 0 ? kBatchSlots : 0;
+  return cache.first != 0;
+}
+
+uint32_t HandleTable::carve_batch() noexcept {
+  uint64_t first = carved_.load(memory_order_relaxed);
+  do {
+    if (first > UINT32_MAX) return 0;
+    std::atomic<Slot*>& segment = segments_[first >> kSegmentBits];
+    if (segment.load(memory_order_acquire) == nullptr) {
+      // Zeroed pages take no memory until a slot in them is used.
+      auto* fresh = static_cast<Slot*>(std::calloc(kSegmentSlots, sizeof(Slot)));
+      if (fresh == nullptr) return 0;
+      Slot* none = nullptr;
+      if (!segment.compare_exchange_strong(none, fresh, memory_order_acq_rel)) std::free(fresh);
+    }
+  } while (!carved_.compare_exchange_weak(first, first + kBatchSlots, memory_order_relaxed));
+  for (uint32_t i = 0; i + 1 < kBatchSlots; ++i) {
+    at(index_of(first) + i).next.store(index_of(first) + i + 1, memory_order_relaxed);
+  }
+  return index_of(first);
+}
+
+uint32_t HandleTable::pop_batch() noexcept {
+  uint64_t head = free_batches_.load(memory_order_acquire);
+  while (index_of(head) != 0) {
+    const uint32_t next = at(index_of(head)).next_batch.load(memory_order_relaxed);
+    const uint64_t changed = ((head | ~kTopHalf) + 1) | next;
+    if (free_batches_.compare_exchange_weak(head, changed, memory_order_acquire)) break;
+  }
+  return index_of(head);
+}
+
+void HandleTable::push_batch(uint32_t first) noexcept {
+  uint64_t head = free_batches_.load(memory_order_relaxed);
+  do {
+    at(first).next_batch.store(index_of(head), memory_order_relaxed);
+  } while (!free_batches_.compare_exchange_weak(head, ((head | ~kTopHalf) + 1) | first, memory_order_release,
+                                                memory_order_relaxed));
+}
+
+int64_t HandleTable::released_without_cache(size_t kind) const noexcept {
+  return released_without_cache_[kind].load(memory_order_relaxed);
+}
+
+uint64_t HandleTable::capacity() const noexcept { return carved_.load(memory_order_relaxed); }
+
+}  // namespace capi

@@ -1,0 +1,34 @@
+#include "declared/random.h"
+
+#include <ATen/CPUGeneratorImpl.h>
+#include <ATen/Context.h>
+
+#include <mutex>
+
+namespace capi::runtime {
+
+void manual_seed(int64_t seed) { at::manual_seed(static_cast<uint64_t>(seed)); }
+
+at::Generator generator_new(std::optional<at::Device> device) {
+  if (!device || device->is_cpu()) return at::detail::createCPUGenerator();
+  at::globalContext().lazyInitDevice(device->type());
+  return at::globalContext().getAcceleratorHooksInterface(device->type()).getNewGenerator(device->index());
+}
+
+at::Generator generator_default(std::optional<at::Device> device) {
+  return at::globalContext().defaultGenerator(device.value_or(at::kCPU));
+}
+
+void generator_set_seed(at::Generator self, int64_t seed) {
+  const std::scoped_lock lock(self.mutex());
+  self.set_current_seed(static_cast<uint64_t>(seed));
+}
+
+int64_t generator_seed(at::Generator self) {
+  const std::scoped_lock lock(self.mutex());
+  return static_cast<int64_t>(self.current_seed());
+}
+
+at::Device generator_device(at::Generator self) { return self.device(); }
+
+}  // namespace capi::runtime

@@ -1,0 +1,19 @@
+// How a hand-written function refuses a call. The wrapper adds the function's name.
+#pragma once
+
+#include <c10/util/StringUtil.h>
+
+#include <stdexcept>
+
+namespace capi::runtime {
+
+// The pieces continue "argument 'sizes' ...".
+struct InvalidArgument : std::runtime_error {
+  template <class... Pieces>
+  explicit InvalidArgument(const char* name, const Pieces&... pieces)
+      : std::runtime_error(c10::str(pieces...)), argument(name) {}
+
+  const char* argument;
+};
+
+}  // namespace capi::runtime

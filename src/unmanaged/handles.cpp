@@ -1,0 +1,102 @@
+#include "unmanaged/handles.h"
+
+#include "core/exported.h"
+
+namespace capi {
+namespace {
+
+using Object = c10::intrusive_ptr<c10::intrusive_ptr_target>;
+
+capi_u_tensor release_as_handle(at::Tensor& tensor) noexcept {
+  return tensor.defined() ? reinterpret_cast<capi_u_tensor>(tensor.unsafeReleaseTensorImpl()) : nullptr;
+}
+
+}  // namespace
+
+BorrowedOptional::BorrowedOptional(capi_u_tensor handle) : value() {
+  if (handle == nullptr) return;
+  using Pointer = c10::intrusive_ptr<c10::TensorImpl, c10::UndefinedTensorImpl>;
+  value.emplace(Pointer::reclaim(reinterpret_cast<c10::TensorImpl*>(handle)));
+}
+
+OwnTensor::OwnTensor(const at::Tensor& tensor) : tensor_(tensor) {}  // NOLINT(modernize-pass-by-value)
+OwnTensor::~OwnTensor() = default;
+
+OwnTensor to_own_tensor(capi_u_tensor handle, const char* name) { return OwnTensor(to_tensor(handle, name)); }
+
+at::TensorList to_tensor_list(const capi_u_tensor* items, int64_t count, const char* name) {
+  const size_t size = checked_count(static_cast<const void*>(items), count, name);
+  for (int64_t i = 0; i < count; ++i) {
+    if (items[i] == nullptr) refuse_null(name, i);
+  }
+  return {reinterpret_cast<const at::Tensor*>(items), size};
+}
+
+c10::List<std::optional<at::Tensor>> to_optional_tensor_list(const capi_u_tensor* items, int64_t count,
+                                                             const char* name) {
+  c10::List<std::optional<at::Tensor>> list;
+  list.reserve(checked_count(static_cast<const void*>(items), count, name));
+  for (int64_t i = 0; i < count; ++i) {
+    list.push_back(items[i] != nullptr ? std::optional(to_tensor(items[i], name)) : std::nullopt);
+  }
+  return list;
+}
+
+at::Generator to_generator(capi_u_generator handle, const char* name) {
+  if (handle == nullptr) refuse_null(name);
+  return at::Generator(
+      c10::intrusive_ptr<c10::GeneratorImpl>::reclaim_copy(reinterpret_cast<c10::GeneratorImpl*>(handle)));
+}
+
+std::optional<at::Generator> to_generator_or_none(capi_u_generator handle, const char* name) {
+  return handle != nullptr ? std::optional(to_generator(handle, name)) : std::nullopt;
+}
+
+void StagedTensors::commit() noexcept {
+  if (array.block) {
+    auto* handles = static_cast<capi_u_tensor*>(array.block.get());
+    for (at::Tensor& tensor : tensors) *handles++ = release_as_handle(tensor);
+  }
+  array.commit();
+}
+
+StagedHandle<capi_u_tensor> stage(at::Tensor tensor, capi_u_tensor* out) noexcept {
+  return {Object::reclaim(tensor.defined() ? tensor.unsafeReleaseTensorImpl() : nullptr), out};
+}
+
+StagedHandle<capi_u_generator> stage(at::Generator generator, capi_u_generator* out) noexcept {
+  return {Object::reclaim(generator.unsafeReleaseGeneratorImpl()), out};
+}
+
+StagedHandle<capi_u_storage> stage(at::Storage storage, capi_u_storage* out) noexcept {
+  return {Object::reclaim(storage.unsafeReleaseStorageImpl()), out};
+}
+
+StagedTensors stage(std::vector<at::Tensor> tensors, ListOut<capi_u_tensor> out) {
+  const size_t count = tensors.size();
+  Block block = allocate_block(out.items != nullptr ? count * sizeof(capi_u_tensor) : 0);
+  return {std::move(tensors), {std::move(block), count, out}};
+}
+
+void store(at::Tensor&& tensor, capi_u_tensor* out) noexcept {
+  if (out != nullptr) *out = release_as_handle(tensor);
+}
+
+// A Tensor& result is the wrapper's own reference to an argument, or one that LibTorch holds; it is not ours to
+// move from.
+void store(at::Tensor& tensor, capi_u_tensor* out) noexcept {
+  if (out != nullptr) store(at::Tensor(tensor), out);
+}
+
+}  // namespace capi
+
+// Each kind of object has intrusive_ptr_target as its first base, so one cast serves them all.
+void* capi_u_retain(void* handle) {
+  return capi::Object::reclaim_copy(static_cast<c10::intrusive_ptr_target*>(handle)).release();
+}
+
+void capi_u_release(void* handle) { capi::Object::reclaim(static_cast<c10::intrusive_ptr_target*>(handle)); }
+
+void capi_u_release_array(const void* handles, int64_t count) {
+  for (int64_t i = 0; handles != nullptr && i < count; ++i) capi_u_release(static_cast<void* const*>(handles)[i]);
+}

@@ -1,0 +1,98 @@
+// Unmanaged handles, as arguments and as results. A handle is the object's own intrusive pointer.
+#pragma once
+
+#include <ATen/core/Generator.h>
+#include <ATen/core/List.h>
+#include <ATen/core/Tensor.h>
+#include <c10/core/Storage.h>
+
+#include <optional>
+#include <vector>
+
+#include "core/arguments.h"
+#include "core/results.h"
+
+namespace capi {
+
+// These classes are nothing but that pointer, so a handle, or an array of them, can be viewed as one with no
+// reference counted and nothing copied. The library is compiled with -fno-strict-aliasing for this.
+static_assert(sizeof(at::Tensor) == sizeof(capi_u_tensor) && sizeof(at::Storage) == sizeof(capi_u_storage));
+
+inline const at::Tensor& to_tensor(const capi_u_tensor& handle, const char* name) {
+  if (handle == nullptr) refuse_null(name);
+  return reinterpret_cast<const at::Tensor&>(handle);
+}
+
+inline const at::Storage& to_storage(const capi_u_storage& handle, const char* name) {
+  if (handle == nullptr) refuse_null(name);
+  return reinterpret_cast<const at::Storage&>(handle);
+}
+
+// An optional that borrows its tensor: it is never destroyed, and so gives back no reference.
+class BorrowedOptional {
+ public:
+  explicit BorrowedOptional(capi_u_tensor handle);
+  BorrowedOptional(const BorrowedOptional&) = delete;
+  BorrowedOptional& operator=(const BorrowedOptional&) = delete;
+  ~BorrowedOptional() {}  // NOLINT(modernize-use-equals-default): the default would be deleted
+
+  operator const std::optional<at::Tensor>&() const { return value; }
+
+ private:
+  union {
+    std::optional<at::Tensor> value;
+  };
+};
+
+inline BorrowedOptional to_tensor_or_none(capi_u_tensor handle, const char* /*name*/) {
+  return BorrowedOptional(handle);
+}
+
+// For a Tensor&, which LibTorch may point at another tensor: that must not reach the caller's handle.
+class OwnTensor {
+ public:
+  explicit OwnTensor(const at::Tensor& tensor);
+  OwnTensor(const OwnTensor&) = delete;
+  OwnTensor& operator=(const OwnTensor&) = delete;
+  ~OwnTensor();
+
+  at::Tensor& get() { return tensor_; }
+
+ private:
+  at::Tensor tensor_;
+};
+
+OwnTensor to_own_tensor(capi_u_tensor handle, const char* name);
+at::TensorList to_tensor_list(const capi_u_tensor* items, int64_t count, const char* name);
+c10::List<std::optional<at::Tensor>> to_optional_tensor_list(const capi_u_tensor* items, int64_t count,
+                                                             const char* name);
+at::Generator to_generator(capi_u_generator handle, const char* name);
+std::optional<at::Generator> to_generator_or_none(capi_u_generator handle, const char* name);
+
+template <class Handle>
+struct StagedHandle {
+  c10::intrusive_ptr<c10::intrusive_ptr_target> object;
+  Handle* out;
+
+  void commit() noexcept {
+    if (out != nullptr) *out = reinterpret_cast<Handle>(object.release());
+  }
+};
+
+struct StagedTensors {
+  std::vector<at::Tensor> tensors;
+  StagedBlock<capi_u_tensor> array;
+
+  void commit() noexcept;
+};
+
+StagedHandle<capi_u_tensor> stage(at::Tensor tensor, capi_u_tensor* out) noexcept;
+StagedHandle<capi_u_generator> stage(at::Generator generator, capi_u_generator* out) noexcept;
+StagedHandle<capi_u_storage> stage(at::Storage storage, capi_u_storage* out) noexcept;
+StagedTensors stage(std::vector<at::Tensor> tensors, ListOut<capi_u_tensor> out);
+
+// The two results that nearly every operator has, each in one call.
+void store(at::Tensor&& tensor, capi_u_tensor* out) noexcept;
+void store(at::Tensor& tensor, capi_u_tensor* out) noexcept;
+
+}  // namespace capi
