@@ -1,0 +1,134 @@
+// For tests that are written once and run in both layers, beside LibTorch itself.
+#pragma once
+
+#include <ATen/ATen.h>
+#include <capi/capi.h>
+#include <gmock/gmock.h>
+
+#include <functional>
+#include <vector>
+
+#include "support/compare.h"
+#include "support/errors.h"
+
+struct Unmanaged {
+  using Tensor = capi_u_tensor;
+  using Generator = capi_u_generator;
+  using Storage = capi_u_storage;
+  static auto pick(auto unmanaged, auto /*managed*/) { return unmanaged; }
+};
+
+struct Managed {
+  using Tensor = capi_m_tensor;
+  using Generator = capi_m_generator;
+  using Storage = capi_m_storage;
+  static auto pick(auto /*unmanaged*/, auto managed) { return managed; }
+};
+
+// The function of that name in the layer under test.
+#define API(name) TypeParam::pick(capi_u_##name, capi_m_##name)
+
+inline capi_u_tensor raw(const at::Tensor& tensor) {
+  return reinterpret_cast<capi_u_tensor>(tensor.unsafeGetTensorImpl());
+}
+
+// Owns one handle. It converts to the handle, and `out()` is where a call writes a new one.
+template <class TypeParam, class Handle>
+class Held {
+ public:
+  Held() = default;
+  Held(const Held&) = delete;
+  ~Held() { reset(); }
+
+  operator Handle() const { return handle_; }
+  Handle get() const { return handle_; }
+  Handle* out() {
+    reset();
+    return &handle_;
+  }
+  void reset() { API(release)(std::exchange(handle_, nullptr)); }
+
+ private:
+  Handle handle_ = nullptr;
+};
+
+template <class TypeParam>
+at::Tensor tensor_behind(typename TypeParam::Tensor handle) {
+  if (handle == nullptr) return {};
+  capi_u_tensor pointer = nullptr;
+  EXPECT_OK(API(tensor_to_unmanaged)(handle, &pointer));
+  return at::Tensor(c10::intrusive_ptr<c10::TensorImpl, c10::UndefinedTensorImpl>::reclaim(
+      reinterpret_cast<c10::TensorImpl*>(pointer)));
+}
+
+template <class TypeParam>
+class HeldTensor : public Held<TypeParam, typename TypeParam::Tensor> {
+ public:
+  HeldTensor() = default;
+  explicit HeldTensor(const at::Tensor& tensor) { EXPECT_OK(API(tensor_from_unmanaged)(raw(tensor), this->out())); }
+  at::Tensor operator*() const { return tensor_behind<TypeParam>(this->get()); }
+};
+
+// A list result, which it frees.
+template <class TypeParam>
+struct HeldTensors {
+  typename TypeParam::Tensor* items = nullptr;
+  int64_t count = 0;
+
+  ~HeldTensors() {
+    API(release_array)(items, count);
+    capi_free(items);
+  }
+  std::vector<at::Tensor> operator*() const {
+    std::vector<at::Tensor> tensors(count);
+    for (int64_t i = 0; i < count; ++i) tensors[i] = tensor_behind<TypeParam>(items[i]);
+    return tensors;
+  }
+};
+
+inline std::vector<int64_t> take_ints(int64_t* items, int64_t count) {
+  std::vector<int64_t> values(items, items + count);
+  capi_free(items);
+  return values;
+}
+
+inline std::string take_string(char* text) {
+  std::string value = text;
+  capi_free(text);
+  return value;
+}
+
+// Every test ends with as many managed handles as it began with.
+class NoLeaks : public testing::Test {
+ protected:
+  void TearDown() override { EXPECT_EQ(capi_m_live_handles(), live_at_start_); }
+
+ private:
+  int64_t live_at_start_ = capi_m_live_handles();
+};
+
+#define BOTH_LAYERS(Suite)         \
+  template <class>                 \
+  class Suite : public NoLeaks {}; \
+  TYPED_TEST_SUITE(Suite, Layers, )
+
+using Layers = testing::Types<Unmanaged, Managed>;
+
+#define TENSOR HeldTensor<TypeParam>
+#define TENSORS HeldTensors<TypeParam>
+#define GENERATOR Held<TypeParam, typename TypeParam::Generator>
+#define STORAGE Held<TypeParam, typename TypeParam::Storage>
+
+// An array as the two arguments of a list.
+#define LIST(array) std::data(array), std::ssize(array)
+
+// The message of the error that LibTorch itself raises.
+inline std::string libtorch_message(const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const c10::Error& error) {
+    return error.what_without_backtrace();
+  }
+  ADD_FAILURE() << "LibTorch raised no error";
+  return {};
+}

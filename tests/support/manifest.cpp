@@ -1,0 +1,40 @@
+#include "support/manifest.h"
+
+#include <dlfcn.h>
+
+#include <fstream>
+#include <map>
+#include <sstream>
+
+const nlohmann::json& manifest() {
+  static const nlohmann::json json = nlohmann::json::parse(std::ifstream(CAPI_TEST_MANIFEST));
+  return json;
+}
+
+const nlohmann::json& manifest_function(const std::string& name) {
+  static const auto by_name = [] {
+    std::map<std::string, const nlohmann::json*> functions;
+    for (const auto& function : manifest().at("functions")) functions[function.at("name")] = &function;
+    return functions;
+  }();
+  if (!by_name.contains(name)) throw std::out_of_range("the manifest has no " + name);
+  return *by_name.at(name);
+}
+
+void* library_symbol(const std::string& name) {
+  static void* const library = dlopen(CAPI_TEST_LIBRARY, RTLD_NOW);
+  return library != nullptr ? dlsym(library, name.c_str()) : nullptr;
+}
+
+std::vector<FfiName> libtorch_ffi_names() {
+  std::ifstream file(CAPI_TEST_SOURCE "/tests/data/libtorch-ffi-names.tsv");
+  std::vector<FfiName> names;
+  std::string line;
+  std::getline(file, line);  // the heading
+  while (std::getline(file, line)) {
+    std::istringstream fields(line);
+    FfiName& row = names.emplace_back();
+    for (std::string* field : {&row.name, &row.arguments, &row.results}) std::getline(fields, *field, '\t');
+  }
+  return names;
+}
