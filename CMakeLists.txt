@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
 project(torch_capi VERSION 0.1.0 DESCRIPTION "All of LibTorch behind a plain C ABI" LANGUAGES C CXX)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  message(FATAL_ERROR "g++ 12 or later is needed, but this is ${CMAKE_CXX_COMPILER_VERSION}. Name another with CXX.")
+endif()
+
 set(CAPI_LIBTORCH "$ENV{CAPI_LIBTORCH}" CACHE PATH
     "A Python environment that has torch, or a LibTorch folder; by default .venv, which is made if need be")
 set(CAPI_DECLARATIONS "$ENV{CAPI_DECLARATIONS}" CACHE FILEPATH

@@ -18,7 +18,9 @@ std::string from_c(const Argument& argument, const CGroup& c) {
     if (argument.device_index) return convert("to_device_index", value);
     return param.optional ? fmt::format("value_or_none({})", value) : value;
   }
-  if (argument.rebindable) return convert("to_own_tensor", value) + ".get()";
+  if (type.shape == Shape::Foreign) value = convert("unless_managed", value);
+  if (type.name == "tensor" && param.is_mutable && !param.optional)
+    return convert("to_own_tensor", value) + ".get()";
   if (type.name == "bool_list") return convert(fmt::format("to_bool_list<{}>", argument.length.value_or(0)), value);
   value = convert(fmt::format("to_{}{}", type.shape == Shape::Foreign ? type.item : type.name,
                               param.optional ? "_or_none" : ""),

@@ -19,8 +19,11 @@ constexpr std::array<std::string_view, 4> kKinds = {"function", "method", "runti
 constexpr std::string_view kHeading =
     "# Published, and never to change. Only scripts/update-lock writes this file.\n";
 
+constexpr std::string_view kEnd = "# End.";
+
 std::vector<std::string_view> entries_of(std::string_view text) {
   std::vector<std::string_view> lines = lines_of(text);
+  if (lines.empty() || lines.back() != kEnd) throw Error("the last line is not '{}'; the file is cut short", kEnd);
   std::erase_if(lines, [](std::string_view line) { return line.starts_with('#'); });
   return lines;
 }
@@ -63,7 +66,7 @@ std::set<std::string> type_lines(const Spec& spec) {
 std::string show_lines(const std::set<std::string>& lines) {
   std::string text(kHeading);
   for (const std::string& line : lines) text += line + '\n';
-  return text;
+  return text.append(kEnd) + '\n';
 }
 
 }  // namespace

@@ -73,7 +73,6 @@ struct Argument {
   std::optional<size_t> length;  // the 2 of int[2]
   std::string alias;             // the a! of Tensor(a!)
   bool symbolic = false;         // LibTorch takes it as SymInt
-  bool rebindable = false;       // LibTorch takes it as Tensor&
   bool device_index = false;     // LibTorch takes it as a narrow integer
 };
 

@@ -17,8 +17,8 @@ constexpr std::string_view kOtherVersion = "the file belongs to another version 
 // Fills in all that the C++ type tells about an argument or a result.
 Argument parse_type(std::string_view text) {
   Argument argument;
-  const bool is_const = strip_prefix(text, "const ");
-  argument.rebindable = strip_suffix(text, " &") && !is_const;
+  strip_prefix(text, "const ");
+  strip_suffix(text, " &");
   if (strip_prefix(text, "::std::optional<") && strip_suffix(text, ">")) argument.param.optional = true;
   if (text == "at::OptionalIntArrayRef") {
     argument.param.optional = true;

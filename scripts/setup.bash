@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # The set-up that scripts/quickstart and scripts/test share. Source it with the command's arguments.
 #
 # It gets what is missing and configures the build. It leaves the repository as the working folder, `build` as the
@@ -30,21 +30,26 @@ while (($#)); do
 done
 
 # Links are kept: a virtual environment's python is a link to one that has no torch.
-settings=()
 if [[ -n ${CAPI_LIBTORCH:-} ]]; then
-  CAPI_LIBTORCH=$(realpath --no-symlinks --canonicalize-missing "$CAPI_LIBTORCH")
-  export CAPI_LIBTORCH
-  settings+=("-DCAPI_LIBTORCH=$CAPI_LIBTORCH" "-DCAPI_DECLARATIONS=")
+  [[ -e $CAPI_LIBTORCH ]] || CAPI_LIBTORCH=$(command -v "$CAPI_LIBTORCH" || echo "$CAPI_LIBTORCH")
+  CAPI_LIBTORCH=$(realpath --no-symlinks --canonicalize-existing "$CAPI_LIBTORCH")
 fi
-if [[ -n ${CAPI_DECLARATIONS:-} ]]; then
-  settings+=("-DCAPI_DECLARATIONS=$(realpath --canonicalize-missing "$CAPI_DECLARATIONS")")
-fi
+if [[ -n ${CAPI_DECLARATIONS:-} ]]; then CAPI_DECLARATIONS=$(realpath --canonicalize-existing "$CAPI_DECLARATIONS"); fi
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 case $preset in
   default | ci) build=build ;;
   *) build=build-$preset ;;
 esac
+
+# What is not named is what build/ was last configured with.
+remembered() { sed -n "s/^$1:[A-Z]*=//p" build/CMakeCache.txt; }
+if [[ -z ${CAPI_LIBTORCH:-} && -f build/configured-as ]]; then
+  CAPI_LIBTORCH=$(remembered CAPI_LIBTORCH)
+  CAPI_DECLARATIONS=${CAPI_DECLARATIONS:-$(remembered CAPI_DECLARATIONS)}
+fi
+export CAPI_LIBTORCH=${CAPI_LIBTORCH:-}
+settings=("-DCAPI_LIBTORCH=$CAPI_LIBTORCH" "-DCAPI_DECLARATIONS=${CAPI_DECLARATIONS:-}")
 
 scripts/install-packages build
 

@@ -14,5 +14,6 @@
   constant_time: true
 
 - declare: storage_data_ptr(storage self) -> (pointer data)
-  doc: The address of the block on its own device. It is valid until the storage grows or is gone.
-  constant_time: true
+  doc: >-
+    The address of the block on its own device. It is valid until the storage grows, is lazily cloned or is gone;
+    a lazy clone is given its own copy first.

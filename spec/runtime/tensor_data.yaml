@@ -8,7 +8,8 @@
     -> (tensor result)
   doc: >-
     Makes a tensor over the caller's memory, with no copy. The options must have a dtype, and name the device if
-    the memory is not the host's. Strides count elements; without them the order is row-major. The deleter is
+    the memory is not the host's. Strides count elements; without them the order is row-major. The memory must be
+    aligned to the size of an element, and the tensor cannot grow. The deleter is
     called with its context exactly once, on any thread: when the last tensor over the memory goes, or before
     this call returns if it fails.
 
@@ -20,5 +21,5 @@
 - declare: tensor_data_ptr(tensor self) -> (pointer data)
   doc: >-
     The address of a strided tensor's first element, on the tensor's own device. It is valid until the tensor is
-    resized or gone. A lazy conjugate or negation is refused, because the memory does not hold its values.
-  constant_time: true
+    resized, lazily cloned or gone; a lazy clone is given its own copy first. A lazy conjugate or negation is
+    refused, because the memory does not hold its values.

@@ -1,6 +1,8 @@
 // Between tensors and the host's own memory.
 #include "declared/tensor_data.h"
 
+#include <ATen/ops/_validate_sparse_compressed_tensor_args.h>
+#include <ATen/ops/_validate_sparse_coo_tensor_args.h>
 #include <ATen/ops/empty.h>
 #include <c10/core/GradMode.h>
 #include <c10/util/safe_numerics.h>
@@ -12,6 +14,7 @@
 #include <ATen/ops/from_blob.h>
 
 #include "declared/tensor_properties.h"
+#include "runtime/bounds.h"
 #include "runtime/refusals.h"
 
 namespace capi::runtime {
@@ -63,7 +66,7 @@ int64_t strided_bytes(at::IntArrayRef sizes, at::IntArrayRef strides, at::Scalar
 }
 
 bool is_aligned(const void* address, at::ScalarType dtype) {
-  return reinterpret_cast<uintptr_t>(address) % c10::elementSize(c10::toRealValueType(dtype)) == 0;
+  return reinterpret_cast<uintptr_t>(address) % c10::elementSize(dtype) == 0;
 }
 
 // LibTorch cannot copy every dtype, but it can copy integers of every size.
@@ -75,13 +78,36 @@ at::Tensor as_bits(const at::Tensor& tensor) {
   }
 }
 
+// LibTorch trusts a sparse tensor's indices, and writes wherever they point.
+at::Tensor checked_dense(const at::Tensor& tensor) {
+  const at::Layout layout = tensor.layout();
+  if (layout == at::kSparse) {
+    at::_validate_sparse_coo_tensor_args(tensor._indices(), tensor._values(), tensor.sizes());
+  } else if (layout != at::kMkldnn) {
+    const bool by_rows = layout == at::kSparseCsr || layout == at::kSparseBsr;
+    at::_validate_sparse_compressed_tensor_args(by_rows ? tensor.crow_indices() : tensor.ccol_indices(),
+                                                by_rows ? tensor.col_indices() : tensor.row_indices(),
+                                                tensor.values(), tensor.sizes(), layout);
+  }
+  return tensor.to_dense();
+}
+
+void check_bounds(const at::Tensor& self) {
+  if (overruns_storage(self))
+    throw InvalidArgument("self", "reaches beyond its storage, as after a resize that failed");
+}
+
 // A strided tensor whose memory holds the values of `self`, on the same device.
 at::Tensor with_real_values(const at::Tensor& self) {
   if (self.is_meta()) throw InvalidArgument("self", "is on the meta device, which holds no values");
   if (self.is_quantized()) throw InvalidArgument("self", "is quantized; call dequantize or int_repr first");
   if (self._is_zerotensor()) return at::empty(self.sizes(), self.options()).zero_();
-  const at::Tensor detached = self.detach();
-  return (self.layout() == at::kStrided ? detached : detached.to_dense()).resolve_conj().resolve_neg();
+  if (self.layout() != at::kStrided) return checked_dense(self.detach()).resolve_conj().resolve_neg();
+  check_bounds(self);
+#if __has_include(<ATen/core/Dimname.h>)
+  if (self.has_names()) return with_real_values(self.rename(std::nullopt));
+#endif
+  return self.detach().resolve_conj().resolve_neg();
 }
 
 bool overlaps(const at::Storage& storage, Buffer buffer) {
@@ -113,7 +139,8 @@ at::Tensor tensor_from_buffer(Buffer data, at::IntArrayRef sizes, std::optional<
   if (std::ssize(data) < needed) {
     throw InvalidArgument("data", "has ", data.size(), " bytes, but the sizes and strides reach over ", needed);
   }
-  if (!is_aligned(data.data(), dtype)) throw InvalidArgument("data", "is not aligned for ", dtype);
+  if (!is_aligned(data.data(), dtype))
+    throw InvalidArgument("data", "is not aligned to ", c10::elementSize(dtype), " bytes, as ", dtype, " needs");
   if (options.pinned_memory()) throw InvalidArgument("options", "sets pin_memory, but the memory is the caller's");
   if (options.device().is_meta()) throw InvalidArgument("options", "has the meta device, which holds no memory");
 
@@ -153,6 +180,7 @@ void* tensor_data_ptr(const at::Tensor& self) {
   if (self.is_conj() || self.is_neg()) {
     throw InvalidArgument("self", "is a lazy conjugate or negation; call resolve_conj and resolve_neg first");
   }
+  check_bounds(self);
   return self.mutable_data_ptr();
 }
 

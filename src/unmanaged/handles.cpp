@@ -1,11 +1,18 @@
 #include "unmanaged/handles.h"
 
+#include "core/error.h"
 #include "core/exported.h"
+#include "runtime/bounds.h"
 
 namespace capi {
 namespace {
 
 using Object = c10::intrusive_ptr<c10::intrusive_ptr_target>;
+
+bool has_fixed_storage(const at::Tensor& tensor) noexcept {
+  const c10::Storage& storage = tensor.unsafeGetTensorImpl()->unsafe_storage();
+  return storage && !storage.resizable() && !tensor.is_nested() && !tensor.is_quantized();
+}
 
 capi_u_tensor release_as_handle(at::Tensor& tensor) noexcept {
   return tensor.defined() ? reinterpret_cast<capi_u_tensor>(tensor.unsafeReleaseTensorImpl()) : nullptr;
@@ -19,8 +26,27 @@ BorrowedOptional::BorrowedOptional(capi_u_tensor handle) : value() {
   value.emplace(Pointer::reclaim(reinterpret_cast<c10::TensorImpl*>(handle)));
 }
 
-OwnTensor::OwnTensor(const at::Tensor& tensor) : tensor_(tensor) {}  // NOLINT(modernize-pass-by-value)
-OwnTensor::~OwnTensor() = default;
+void refuse_if_managed(const void* handle, const char* name) {
+  if (reinterpret_cast<intptr_t>(handle) >= 0) return;
+  throw BadArgument(name, "is a managed handle, not an unmanaged one", -1, CAPI_ERROR_INVALID_HANDLE);
+}
+
+OwnTensor::OwnTensor(const at::Tensor& tensor) : tensor_(tensor) {
+  if (!has_fixed_storage(tensor)) return;
+  before_ = {at::DimVector(tensor.sizes()), at::DimVector(tensor.strides()), tensor.storage_offset()};
+}
+
+OwnTensor::~OwnTensor() {
+  if (!has_fixed_storage(tensor_) || !runtime::overruns_storage(tensor_)) return;
+  try {
+    c10::TensorImpl* impl = tensor_.unsafeGetTensorImpl();
+    if (before_) impl->set_sizes_and_strides(before_->sizes, before_->strides, before_->offset);
+    // A failed set_ has already changed the storage, and then no earlier shape fits.
+    if (runtime::overruns_storage(tensor_)) impl->set_sizes_contiguous({0});
+  } catch (const std::exception&) {
+    return;  // tensor_copy_to and tensor_data_ptr still refuse it
+  }
+}
 
 OwnTensor to_own_tensor(capi_u_tensor handle, const char* name) { return OwnTensor(to_tensor(handle, name)); }
 

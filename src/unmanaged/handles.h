@@ -28,6 +28,15 @@ inline const at::Storage& to_storage(const capi_u_storage& handle, const char* n
   return reinterpret_cast<const at::Storage&>(handle);
 }
 
+// For an unmanaged handle that the managed layer takes too, where a managed one in its place must not crash.
+void refuse_if_managed(const void* handle, const char* name);
+
+template <class Handle>
+const Handle& unless_managed(const Handle& handle, const char* name) {
+  refuse_if_managed(handle, name);
+  return handle;  // NOLINT(bugprone-return-const-ref-from-parameter): always the wrapper's own parameter
+}
+
 // An optional that borrows its tensor: it is never destroyed, and so gives back no reference.
 class BorrowedOptional {
  public:
@@ -48,7 +57,8 @@ inline BorrowedOptional to_tensor_or_none(capi_u_tensor handle, const char* /*na
   return BorrowedOptional(handle);
 }
 
-// For a Tensor&, which LibTorch may point at another tensor: that must not reach the caller's handle.
+// For a tensor that the call writes to. LibTorch may point a Tensor& at another tensor, which must not reach the
+// caller's handle; and a resize that it refuses must not leave the tensor reaching beyond the host's buffer.
 class OwnTensor {
  public:
   explicit OwnTensor(const at::Tensor& tensor);
@@ -59,7 +69,14 @@ class OwnTensor {
   at::Tensor& get() { return tensor_; }
 
  private:
+  struct Geometry {
+    at::DimVector sizes;
+    at::DimVector strides;
+    int64_t offset;
+  };
+
   at::Tensor tensor_;
+  std::optional<Geometry> before_;  // only where the storage cannot grow
 };
 
 OwnTensor to_own_tensor(capi_u_tensor handle, const char* name);

@@ -99,4 +99,10 @@ TEST_F(ManagedHandles, ThreadsMakeHandlesThatOthersRelease) {
   EXPECT_EQ(tensor.use_count(), 1);
 }
 
+TEST_F(ManagedHandles, OneInThePlaceOfAnUnmanagedHandleIsAnError) {
+  const TENSOR tensor(at::ones({1}));
+  EXPECT_FAILS(capi_m_tensor_from_unmanaged(reinterpret_cast<capi_u_tensor>(tensor.get()), nullptr), INVALID_HANDLE,
+               "'source' is a managed handle");
+}
+
 }  // namespace

@@ -147,4 +147,49 @@ TYPED_TEST(TensorData, TheDataPointerIsTheFirstElement) {
   EXPECT_REFUSED(API(tensor_data_ptr)(TENSOR(at::view_as_complex(tensor).conj()), &data), "resolve_conj");
 }
 
+TYPED_TEST(TensorData, AResizeThatIsRefusedLeavesTheTensorWithinItsBuffer) {
+  float data[] = {1, 2, 3, 4};
+  const int64_t sizes[] = {2, 2};
+  const int64_t larger[] = {1 << 20};
+  const TENSOR large(at::ones(larger));
+  TENSOR tensor;
+  ASSERT_OK(API(tensor_from_buffer)(data, sizeof data, LIST(sizes), nullptr, CAPI_NONE, &kFloat32, nullptr, nullptr,
+                                    tensor.out()));
+  EXPECT_FAILS(API(tensor_resize__l)(tensor, LIST(larger), nullptr), RUNTIME, "not resizable");
+  EXPECT_SAME(*tensor, square());
+  EXPECT_FAILS(API(add_out_ttt)(tensor, large, large, nullptr), RUNTIME, "not resizable");
+  EXPECT_SAME(*tensor, square());
+
+  STORAGE storage;
+  const TENSOR other(at::empty({0}));
+  ASSERT_OK(API(tensor_storage)(tensor, storage.out()));
+  EXPECT_FAILS(API(tensor_set__Sll)(other, storage, 0, LIST(larger), nullptr), RUNTIME, "");
+  EXPECT_EQ((*other).numel(), 0);
+}
+
+TYPED_TEST(TensorData, ATensorThatReachesBeyondItsMemoryIsNotRead) {
+  float data[8];
+  const at::Tensor overrun = square();
+  overrun.unsafeGetTensorImpl()->set_sizes_contiguous({8});
+  EXPECT_REFUSED(API(tensor_copy_to)(TENSOR(overrun), data, sizeof data), "beyond its storage");
+  EXPECT_REFUSED(API(tensor_data_ptr)(TENSOR(overrun), nullptr), "beyond its storage");
+  const at::Tensor sparse = at::_sparse_coo_tensor_unsafe(at::full({1, 1}, 1L << 40), at::ones({1}), {8});
+  EXPECT_FAILS(API(tensor_copy_to)(TENSOR(sparse), data, sizeof data), RUNTIME, "inconsistent with indices");
+}
+
+TYPED_TEST(TensorData, ComplexMemoryMustBeAlignedToAWholeElement) {
+  alignas(16) double data[3] = {};
+  const capi_options complex{CAPI_DTYPE_COMPLEX128, 0, {0, 0}, false, false};
+  EXPECT_REFUSED(
+      API(tensor_from_buffer)(data + 1, 16, nullptr, 0, nullptr, CAPI_NONE, &complex, nullptr, nullptr, nullptr),
+      "aligned to 16 bytes");
+}
+
+#if __has_include(<ATen/core/Dimname.h>)
+TYPED_TEST(TensorData, CopyOutReadsANamedTensor) {
+  const at::Dimname name = at::Dimname::fromSymbol(at::Symbol::dimname("n"));
+  EXPECT_THAT((copied<TypeParam, uint8_t>(at::ones({2}, at::kByte).rename(name))), ElementsAre(1, 1));
+}
+#endif
+
 }  // namespace

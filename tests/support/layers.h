@@ -107,10 +107,12 @@ class NoLeaks : public testing::Test {
   int64_t live_at_start_ = capi_m_live_handles();
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it names a class
 #define BOTH_LAYERS(Suite)         \
   template <class>                 \
   class Suite : public NoLeaks {}; \
   TYPED_TEST_SUITE(Suite, Layers, )
+// NOLINTEND(bugprone-macro-parentheses)
 
 using Layers = testing::Types<Unmanaged, Managed>;
 
