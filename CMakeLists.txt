@@ -9,6 +9,8 @@ set(CAPI_LIBTORCH "$ENV{CAPI_LIBTORCH}" CACHE PATH
     "A Python environment that has torch, or a LibTorch folder; by default .venv, which is made if need be")
 set(CAPI_DECLARATIONS "$ENV{CAPI_DECLARATIONS}" CACHE FILEPATH
     "Declarations.yaml; by default the one in the LibTorch folder, or one made from the Python environment")
+set(CAPI_WHEEL "" CACHE STRING "A release of PyTorch's wheel, to install into .venv-<release> and use instead of those two")
+set(CAPI_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize= takes them")
 set(CAPI_GENERATOR "$ENV{CAPI_GENERATOR}" CACHE FILEPATH "A prebuilt torch-capi-gen to use instead of building one")
 set(CAPI_SHARDS 8 CACHE STRING "How many source files each layer's operators are spread over")
 option(CAPI_WERROR "Treat warnings in our own code as errors" OFF)

@@ -24,6 +24,12 @@ endif()
 # Wrappers gain nothing from -O3 but a longer build.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+# The build type Sanitized has no flags of its own: unoptimized, the thousands of wrappers compile in half the time.
+if(CAPI_SANITIZE)
+  add_compile_options(-fsanitize=${CAPI_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -DNDEBUG)
+  add_link_options(-fsanitize=${CAPI_SANITIZE})
+endif()
+
 add_library(capi_warnings INTERFACE)
 target_compile_options(capi_warnings INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CAPI_WERROR}>:-Werror>)

@@ -1,7 +1,7 @@
 # Sets CAPI_DECLARATIONS_FILE to a Declarations.yaml. LibTorch ships none, so it is made from PyTorch's own
 # description of its operators unless the user has one.
 
-if(CAPI_DECLARATIONS)
+if(CAPI_DECLARATIONS AND NOT CAPI_WHEEL)
   set(CAPI_DECLARATIONS_FILE "${CAPI_DECLARATIONS}")
   if(NOT EXISTS "${CAPI_DECLARATIONS}")
     message(FATAL_ERROR "CAPI_DECLARATIONS is ${CAPI_DECLARATIONS}, which does not exist.")

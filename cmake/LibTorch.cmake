@@ -6,9 +6,12 @@
 # LibTorch comes from a Python environment.
 
 set(named "${CAPI_LIBTORCH}")
-if(NOT named)
+if(CAPI_WHEEL OR NOT named)
   set(named "${PROJECT_SOURCE_DIR}/.venv")
-  execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/install-libtorch" "${named}" RESULT_VARIABLE failed)
+  if(CAPI_WHEEL)
+    string(APPEND named "-${CAPI_WHEEL}")
+  endif()
+  execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/install-libtorch" "${named}" ${CAPI_WHEEL} RESULT_VARIABLE failed)
   if(failed)
     message(FATAL_ERROR "PyTorch could not be installed into ${named}. Name a LibTorch with -DCAPI_LIBTORCH=.")
   endif()

@@ -39,25 +39,31 @@ std::string call_site(const Names& names) {
   for (const Argument& argument : arguments) whole.params.push_back(argument.param);
   const CSignature c = c_signature(whole, Layer::Unmanaged);
 
-  std::string options;
+  std::string prelude;
   std::vector<std::string> values;
   for (const size_t i : op.call_order) {
     const bool is_options = arguments[i].param.type->name == "options";
-    if (is_options) options = fmt::format("const Options given = {};\n    ", from_c(arguments[i], c.params[i]));
+    if (is_options) prelude = fmt::format("const Options given = {};\n    ", from_c(arguments[i], c.params[i]));
     values.push_back(is_options ? option_fields(op) : from_c(arguments[i], c.params[i]));
   }
   std::string call = fmt::format("at::_ops::{}::call({})", op.cpp_name, join(values));
-  if (!options.empty() && op.result_aliases.front().empty()) {
+  if (!prelude.empty() && op.result_aliases.front().empty()) {
     call = fmt::format("given.finish({})", call);
-  } else if (!options.empty()) {
-    options += "given.refuse_requires_grad();\n    ";
+  } else if (!prelude.empty()) {
+    prelude += "given.refuse_requires_grad();\n    ";
+  }
+
+  // Whenever such a call passes a boxed kernel, LibTorch gives back its first argument, even for resize.out.
+  if (op.returns_const_reference && !arguments.empty() && arguments[0].alias == op.result_aliases[0]) {
+    prelude += call + ";\n    ";
+    call = fmt::format("to_tensor({}, \"{}\")", names_of(c.params[0]), arguments[0].param.name);
   }
 
   std::vector<std::string> params = c.declarations();
   params.insert(params.begin(), "const char* function");
   return fmt::format(
       "// {}\n{}static capi_error* call_{}({}) {{\n  return guard(function, [&] {{\n    {}{}\n  }});\n}}\n\n",
-      op.schema, names.size() > 1 ? "[[gnu::noinline]] " : "", op.cpp_name, join(params), options,
+      op.schema, names.size() > 1 ? "[[gnu::noinline]] " : "", op.cpp_name, join(params), prelude,
       store_results(call, c));
 }
 

@@ -89,6 +89,7 @@ struct Operator {
   std::vector<size_t> call_order;   // indices of the arguments, as LibTorch takes them
   std::vector<Result> results;
   std::vector<std::string> result_aliases;
+  bool returns_const_reference = false;
   std::optional<EnumMember> default_dtype;  // these two fill unset fields of the options
   bool default_unpinned = false;
 };

@@ -119,7 +119,10 @@ Operator parse_operator(const YAML::Node& node, const EntryPoints& libtorch, con
     const std::string dtype = optional_text(entry, "default").value_or("{}");
     if (dtype != "{}") op.default_dtype = parse_enumerator(dtype, "dtype", enums);
   }
-  for (const YAML::Node& entry : list_field(node, "returns")) op.results.push_back(parse_result(entry));
+  for (const YAML::Node& entry : list_field(node, "returns")) {
+    op.results.push_back(parse_result(entry));
+    op.returns_const_reference = op.results.size() == 1 && text_field(entry, "type") == "const at::Tensor &";
+  }
   for (const YAML::Node& entry : list_field(node, "method_of")) {
     op.is_function |= entry.Scalar() == "namespace";
     op.is_method |= entry.Scalar() == "Tensor";

@@ -9,7 +9,7 @@ target_include_directories(test_settings INTERFACE .)
 target_link_libraries(test_settings INTERFACE capi_warnings GTest::gmock nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(test_settings INTERFACE
   CAPI_TEST_MANIFEST="${CAPI_MANIFEST}" CAPI_TEST_SOURCE="${PROJECT_SOURCE_DIR}"
-  CAPI_TEST_LIBRARY="$<TARGET_FILE:torch_capi>")
+  CAPI_TEST_INCLUDE="${PROJECT_BINARY_DIR}/include" CAPI_TEST_LIBRARY="$<TARGET_FILE:torch_capi>")
 
 # What the tests that compare with LibTorch share. Its headers are compiled once for them all.
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
@@ -17,22 +17,51 @@ add_library(test_support STATIC ${sources})
 target_link_libraries(test_support PUBLIC test_settings torch_capi capi_libtorch)
 target_precompile_headers(test_support PRIVATE <ATen/ATen.h> <gmock/gmock.h> <nlohmann/json.hpp>)
 
-# One program and one test for the folder: loading LibTorch for each case would take longer than the cases.
+# One program for the folder: loading LibTorch for each case would take longer than the cases.
 function(add_libtorch_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main)
   target_precompile_headers(${folder}_tests REUSE_FROM test_support)
-  add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
-endfunction()
+  endfunction()
 
 foreach(folder abi core managed runtime unmanaged)
   add_libtorch_tests(${folder})
+  add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
 endforeach()
 
-add_executable(c99_test c/c99_test.c)
-target_link_libraries(c99_test PRIVATE torch_capi capi_warnings)
-add_test(NAME c99 COMMAND c99_test)
+# The sweeps over every name are long, so each suite is a test of its own.
+find_path(FFI_INCLUDE ffi.h REQUIRED)
+find_library(FFI_LIBRARY ffi REQUIRED)
+add_libtorch_tests(sweep)
+target_include_directories(sweep_tests SYSTEM PRIVATE "${FFI_INCLUDE}")
+target_link_libraries(sweep_tests PRIVATE "${FFI_LIBRARY}")
+foreach(suite Kernels Dispatch BadArguments Manifest Dtypes)
+  add_test(NAME sweep_${suite} COMMAND sweep_tests --gtest_brief=1 --gtest_filter=${suite}*)
+endforeach()
+set_tests_properties(sweep_Kernels PROPERTIES COST 100)
+
+if(TARGET capi_generator)
+  file(GLOB sources CONFIGURE_DEPENDS generator/*.cpp)
+  add_executable(generator_tests ${sources})
+  target_link_libraries(generator_tests PRIVATE test_settings capi_generator GTest::gmock_main)
+  add_test(NAME generator COMMAND generator_tests --gtest_brief=1)
+endif()
+
+add_library(oracle STATIC c/oracle.cpp)
+target_link_libraries(oracle PRIVATE capi_libtorch capi_warnings)
+foreach(layer unmanaged managed)
+  add_executable(c99_${layer} c/c99_test.c)
+  target_compile_definitions(c99_${layer} PRIVATE $<UPPER_CASE:${layer}>)
+  target_link_libraries(c99_${layer} PRIVATE torch_capi oracle capi_warnings)
+  add_test(NAME c99_${layer} COMMAND c99_${layer})
+endforeach()
+
+# With a RUNPATH, so that scripts/check-releases can point it at another build's library.
+add_executable(portable_client c/portable_client.c)
+target_link_libraries(portable_client PRIVATE torch_capi capi_warnings)
+target_link_options(portable_client PRIVATE LINKER:--enable-new-dtags)
+add_test(NAME portable_client COMMAND portable_client ${CAPI_TORCH_VERSION})
 
 add_executable(dlopen_test c/dlopen_test.c)
 target_link_libraries(dlopen_test PRIVATE capi_warnings ${CMAKE_DL_LIBS})
@@ -42,9 +71,12 @@ set(expect "${CMAKE_CURRENT_SOURCE_DIR}/support/expect-output.sh")
 if(CAPI_BUILD_EXAMPLES)
   add_test(NAME example_c COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/quickstart-c.txt" $<TARGET_FILE:quickstart_c>)
 endif()
-add_test(NAME example_haskell
-  COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/quickstart-haskell.txt"
-          "${PROJECT_SOURCE_DIR}/scripts/cabal" "${PROJECT_BINARY_DIR}" run -v0 quickstart)
-set_tests_properties(example_haskell PROPERTIES ENVIRONMENT "CAPI_WERROR=$<$<BOOL:${CAPI_WERROR}>:1>")
+# A sanitizer must be in the program before it can be in a library, and GHC links none.
+if(NOT CAPI_SANITIZE)
+  add_test(NAME example_haskell
+    COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/quickstart-haskell.txt"
+            "${PROJECT_SOURCE_DIR}/scripts/cabal" "${PROJECT_BINARY_DIR}" run -v0 quickstart)
+  set_tests_properties(example_haskell PROPERTIES ENVIRONMENT "CAPI_WERROR=$<$<BOOL:${CAPI_WERROR}>:1>")
+endif()
 
 add_test(NAME lock_is_complete COMMAND ${CAPI_GENERATE_COMMAND} --require-lock)

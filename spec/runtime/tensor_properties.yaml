@@ -29,3 +29,11 @@
 - declare: tensor_layout(tensor self) -> (layout layout)
   doc: Whether the tensor is strided, or in which way it is sparse.
   constant_time: true
+
+- declare: tensor_storage_offset(tensor self) -> (int offset)
+  doc: Where the first element stands in the tensor's storage, in elements.
+  constant_time: true
+
+- declare: tensor_is_contiguous(tensor self, memory_format? memory_format) -> (bool contiguous)
+  doc: Whether the elements lie with no gaps in that format's order, by default row-major.
+  constant_time: true

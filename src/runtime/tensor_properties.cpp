@@ -27,4 +27,10 @@ at::Device tensor_device(const at::Tensor& self) { return self.device(); }
 
 at::Layout tensor_layout(const at::Tensor& self) { return self.layout(); }
 
+int64_t tensor_storage_offset(const at::Tensor& self) { return self.storage_offset(); }
+
+bool tensor_is_contiguous(const at::Tensor& self, std::optional<at::MemoryFormat> memory_format) {
+  return self.is_contiguous(memory_format.value_or(at::MemoryFormat::Contiguous));
+}
+
 }  // namespace capi::runtime

@@ -67,6 +67,10 @@ TYPED_TEST(Results, AConstReferenceComesBackAsANewReference) {
   ASSERT_OK(API(tensor_resize__l)(TENSOR(tensor), LIST(sizes), result.out()));
   EXPECT_EQ(tensor.use_count(), 2);
   EXPECT_SAME(*result, row().resize_(sizes));
+
+  const at::Tensor out = at::empty({0});
+  ASSERT_OK(API(resize_out_ttl)(TENSOR(out), TENSOR(row()), LIST(sizes), result.out()));
+  EXPECT_TRUE((*result).is_same(out));
 }
 
 TYPED_TEST(Results, AListBesideATensor) {

@@ -36,4 +36,16 @@ TYPED_TEST(TensorProperties, DtypeLayoutAndDeviceUseOurNumbers) {
   EXPECT_EQ(device.index, -1);
 }
 
+TYPED_TEST(TensorProperties, OffsetAndContiguityAreLibTorchs) {
+  const at::Tensor view = at::empty({3, 2, 4, 5}).contiguous(at::MemoryFormat::ChannelsLast).slice(0, 1);
+  int64_t offset = 0;
+  bool contiguous = true;
+  ASSERT_OK(API(tensor_storage_offset)(TENSOR(view), &offset));
+  EXPECT_EQ(offset, view.storage_offset());
+  ASSERT_OK(API(tensor_is_contiguous)(TENSOR(view), 0, &contiguous));
+  EXPECT_FALSE(contiguous);
+  ASSERT_OK(API(tensor_is_contiguous)(TENSOR(view), CAPI_MEMORY_FORMAT_CHANNELS_LAST, &contiguous));
+  EXPECT_TRUE(contiguous);
+}
+
 }  // namespace

@@ -1,6 +1,7 @@
 #include "support/compare.h"
 
 #include <ATen/ATen.h>
+#include <ATen/LegacyBatchedTensorImpl.h>
 
 #include <cstring>
 
@@ -30,6 +31,9 @@ testing::AssertionResult same_metadata(const at::Tensor& actual, const at::Tenso
 testing::AssertionResult same(const at::Tensor& actual, const at::Tensor& expected) {
   const testing::AssertionResult metadata = same_metadata(actual, expected);
   if (!metadata || !actual.defined() || actual.is_meta()) return metadata;
+  if (at::isBatchedTensor(actual) && at::isBatchedTensor(expected)) {
+    return same(at::maybeGetBatchedImpl(actual)->value(), at::maybeGetBatchedImpl(expected)->value());
+  }
   if (actual.is_nested()) return same(actual.unbind(), expected.unbind());
   const at::Tensor left = plain(actual);
   const at::Tensor right = plain(expected);

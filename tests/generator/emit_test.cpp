@@ -1,0 +1,61 @@
+#include <gmock/gmock.h>
+
+#include "generator/workspace.h"
+
+namespace {
+
+using testing::HasSubstr;
+using Emit = Workspace;
+
+TEST_F(Emit, APrototypeHasItsArgumentNamesItsSchemaAndItsDefaults) {
+  declare({{"f", {{"self"}, {"dim", "int", "-1"}, {"flip", "bool", "false"}}}});
+  run();
+  EXPECT_THAT(
+      read("out/include/capi/unmanaged_operators.h"),
+      HasSubstr("/* aten::f(Tensor self, int dim, bool flip) -> Tensor\n * Fills in dim=-1, flip=False. */\n"
+                "capi_error *capi_u_f_t(capi_u_tensor self, capi_u_tensor *result);\n"));
+}
+
+TEST_F(Emit, NamesThatWouldClashInCAreChanged) {
+  declare({{"f.out", {{"default", "int"}, {"x", "int[]"}, {"x_count", "int"}, {"out", "Tensor(a!)"}}}});
+  run();
+  EXPECT_EQ(function("f_out_tlll")["prototypes"]["unmanaged"],
+            "capi_error *capi_u_f_out_tlll(capi_u_tensor out, int64_t default_, const int64_t *x, int64_t x_count, "
+            "int64_t x_count_, capi_u_tensor *out_result);");
+}
+
+TEST_F(Emit, AFunctionThatTouchesNoHandleHasOneSymbol) {
+  declare({{"f", {}}});
+  write("spec/runtime/seed.yaml", "- {declare: 'seed(int value) -> ()', doc: d}");
+  run();
+  EXPECT_EQ(function("seed")["symbols"], (nlohmann::json{{"unmanaged", "capi_seed"}, {"managed", "capi_seed"}}));
+}
+
+TEST_F(Emit, OutputIsDeterministicAndRewrittenOnlyWhereItChanged) {
+  declare({{"f", {{"self"}}}, {"g", {{"n", "int"}}}});
+  run();
+  const auto first = output();
+  const auto long_ago = std::filesystem::file_time_type::clock::now() - std::chrono::hours(1);
+  for (const auto& file : first) std::filesystem::last_write_time(root / file.first, long_ago);
+  EXPECT_THAT(run(), HasSubstr("wrote 0 of"));
+
+  replace("spec/runtime/shape.yaml", "How many.", "The rank.");
+  run();
+  std::vector<std::string> rewritten;
+  for (const auto& file : output()) {
+    if (std::filesystem::last_write_time(root / file.first) != long_ago) rewritten.push_back(file.first);
+  }
+  EXPECT_THAT(rewritten, testing::ElementsAre("out/generated/declared/shape.h", "out/include/capi/runtime.h",
+                                              "out/share/torch_capi/manifest.json"));
+}
+
+TEST_F(Emit, AFileThatCannotBeWrittenLeavesAllTheOthersAsTheyWere) {
+  declare({{"f", {{"self"}}}});
+  run();
+  declare({{"g", {{"self"}}}});
+  std::filesystem::remove(root / "out/share/torch_capi/manifest.json");
+  std::filesystem::create_directory(root / "out/share/torch_capi/manifest.json");
+  EXPECT_THAT(failure(), HasSubstr("manifest.json: cannot write"));
+}
+
+}  // namespace
