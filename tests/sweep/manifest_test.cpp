@@ -95,12 +95,12 @@ TEST(Manifest, EveryAtenOverloadOfTheDispatcherIsThereAtItsFullArity) {
     if (function->at("omitted").empty())
       wrapped.insert(c10::toString(overload_of(*function).handle.operator_name()));
   }
+  // LibTorch registers these by hand, and Declarations.yaml does not have them.
+  const std::set<std::string> undeclared = {"aten::get_gradients", "aten::quantized_gru", "aten::quantized_lstm",
+                                            "aten::shallow_copy_data_"};
   std::vector<std::string> missing;
   for (const c10::OperatorName& name : c10::Dispatcher::singleton().getAllOpNames()) {
-    // These are registered by hand, and Declarations.yaml does not have them.
-    if (name.name == "aten::get_gradients" || name.name == "aten::quantized_gru" ||
-        name.name == "aten::quantized_lstm")
-      continue;
+    if (undeclared.contains(name.name)) continue;
     if (name.name.starts_with("aten::") && !wrapped.contains(c10::toString(name)))
       missing.push_back(c10::toString(name));
   }
