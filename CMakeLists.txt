@@ -15,6 +15,7 @@ set(CAPI_GENERATOR "$ENV{CAPI_GENERATOR}" CACHE FILEPATH "A prebuilt torch-capi-
 set(CAPI_SHARDS 8 CACHE STRING "How many source files each layer's operators are spread over")
 option(CAPI_WERROR "Treat warnings in our own code as errors" OFF)
 option(CAPI_BUILD_EXAMPLES "Build the C examples" ${PROJECT_IS_TOP_LEVEL})
+option(CAPI_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CAPI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
@@ -30,6 +31,9 @@ add_subdirectory(src)
 
 if(CAPI_BUILD_EXAMPLES)
   add_subdirectory(examples)
+endif()
+if(CAPI_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
 endif()
 if(CAPI_BUILD_TESTS)
   enable_testing()

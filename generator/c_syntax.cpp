@@ -173,6 +173,7 @@ std::string c_enum(const Enum& type) {
 
 std::vector<std::string> c_typedefs() {
   std::vector<std::string> lines = {"typedef struct capi_error capi_error;",
+                                    "typedef struct capi_context capi_context;",
                                     "typedef void (*capi_destructor)(void *context);"};
   for (const Type& type : all_types()) {
     if (type.shape != Shape::Handle) continue;

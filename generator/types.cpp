@@ -83,6 +83,7 @@ std::span<const Type> all_types() {
     // Only the functions that make up a layer use these.
     {"void", Pointer, "void", "()"},
     {"error", Pointer, "capi_error *", "Ptr Error"},
+    {"context", Pointer, "capi_context *", "Ptr Context"},
     {"handle", Pointer, "void *", "Ptr ()", "", "void*"},
     {"handle_array", Pointer, "const void *", "Ptr (Ptr ())"},
   };

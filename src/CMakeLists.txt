@@ -20,3 +20,8 @@ set_target_properties(torch_capi PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON
   LINK_DEPENDS "${CAPI_GENERATED}/exports.map")
+
+file(STRINGS "${CAPI_TORCH_LIB}/libc10.so" mentions REGEX "mimalloc" LIMIT_COUNT 1)
+string(COMPARE NOTEQUAL "${mentions}" "" own_malloc)
+set_source_files_properties(runtime/cpu_allocator.cpp PROPERTIES
+  COMPILE_DEFINITIONS CAPI_LIBTORCH_HAS_OWN_MALLOC=${own_malloc})

@@ -25,7 +25,18 @@ function(add_libtorch_tests folder)
   target_precompile_headers(${folder}_tests REUSE_FROM test_support)
   endfunction()
 
-foreach(folder abi core managed runtime unmanaged)
+# The table is tested by itself too, and the library does not export it.
+add_libtorch_tests(managed)
+target_sources(managed_tests PRIVATE ../src/managed/table.cpp)
+target_include_directories(managed_tests PRIVATE ../src)
+add_test(NAME managed COMMAND managed_tests --gtest_brief=1)
+
+# The other tests race nothing of ours, and ThreadSanitizer cannot follow LibTorch's own thread pools.
+if(CAPI_SANITIZE STREQUAL "thread")
+  return()
+endif()
+
+foreach(folder abi core runtime unmanaged)
   add_libtorch_tests(${folder})
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
 endforeach()
@@ -39,7 +50,18 @@ target_link_libraries(sweep_tests PRIVATE "${FFI_LIBRARY}")
 foreach(suite Kernels Dispatch BadArguments Manifest Dtypes)
   add_test(NAME sweep_${suite} COMMAND sweep_tests --gtest_brief=1 --gtest_filter=${suite}*)
 endforeach()
-set_tests_properties(sweep_Kernels PROPERTIES COST 100)
+# LibTorch's own crashes are expected there, and putting names to each one's stack takes seconds.
+set_tests_properties(sweep_Kernels PROPERTIES COST 1000
+  ENVIRONMENT_MODIFICATION "ASAN_OPTIONS=string_append::symbolize=0:quarantine_size_mb=16:malloc_context_size=2")
+
+# These load the library themselves, in child processes, so they are linked to c10 alone.
+file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
+add_executable(host_tests ${sources})
+add_dependencies(host_tests torch_capi)
+target_include_directories(host_tests PRIVATE "${PROJECT_BINARY_DIR}/include")
+target_include_directories(host_tests SYSTEM PRIVATE "${CAPI_TORCH_INCLUDE}")
+target_link_libraries(host_tests PRIVATE test_settings GTest::gtest_main "${CAPI_TORCH_LIB}/libc10.so")
+add_test(NAME host COMMAND host_tests --gtest_brief=1)
 
 if(TARGET capi_generator)
   file(GLOB sources CONFIGURE_DEPENDS generator/*.cpp)
@@ -71,8 +93,14 @@ set(expect "${CMAKE_CURRENT_SOURCE_DIR}/support/expect-output.sh")
 if(CAPI_BUILD_EXAMPLES)
   add_test(NAME example_c COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/quickstart-c.txt" $<TARGET_FILE:quickstart_c>)
 endif()
-# A sanitizer must be in the program before it can be in a library, and GHC links none.
+# A sanitizer has a malloc of its own, and must be in the program before it can be in a library.
 if(NOT CAPI_SANITIZE)
+  add_libtorch_tests(scarcity)
+  add_test(NAME scarcity COMMAND scarcity_tests --gtest_brief=1)
+  if(CAPI_TORCH_PYTHON)
+    add_test(NAME python_host
+      COMMAND "${CAPI_TORCH_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/host/python_test.py" $<TARGET_FILE:torch_capi>)
+  endif()
   add_test(NAME example_haskell
     COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/quickstart-haskell.txt"
             "${PROJECT_SOURCE_DIR}/scripts/cabal" "${PROJECT_BINARY_DIR}" run -v0 quickstart)

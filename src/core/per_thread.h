@@ -8,13 +8,16 @@
 
 namespace capi {
 
-// A thread's T is never destroyed: when the thread ends, the next new thread takes it over as it stands. So it is
-// safe to use from other threads' destructors and during exit, and memory follows the most threads alive at once.
+// A thread's T is never destroyed: when the thread ends, its on_thread_exit is called and the next new thread takes
+// it over. So it is safe to use from other threads' destructors and during exit, and memory follows the most
+// threads alive at once.
 template <class T>
 class PerThread {
  public:
   // This thread's; nullptr if it has none yet and there is no memory for one.
   static T* mine() noexcept { return mine_ != nullptr ? &mine_->value : claim(); }
+
+  static T* mine_if_any() noexcept { return mine_ != nullptr ? &mine_->value : nullptr; }
 
   template <class Visit>
   static void for_each(Visit visit) {
@@ -57,12 +60,14 @@ class PerThread {
   }
 
   static void give_back(void* node) noexcept {
+    static_cast<Node*>(node)->value.on_thread_exit();
     mine_ = nullptr;
     static_cast<Node*>(node)->taken.store(false, std::memory_order_release);
   }
 
   static inline std::atomic<Node*> first_{nullptr};
-  static inline thread_local Node* mine_ = nullptr;
+  // In the usual model a library that came by dlopen gets its thread-locals from malloc, or aborts.
+  [[gnu::tls_model("initial-exec")]] static inline thread_local Node* mine_ = nullptr;
 };
 
 }  // namespace capi

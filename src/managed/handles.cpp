@@ -1,23 +1,24 @@
 #include "managed/handles.h"
 
-#include <algorithm>
+#include <bit>
 
 #include "core/error.h"
 #include "core/exported.h"
-#include "core/per_thread.h"
 #include "handle_kinds.h"
+#include "managed/thread.h"
 
 namespace capi {
-namespace {
-
-using Caches = PerThread<HandleTable::Cache>;
 
 static_assert(kHandleKinds.size() <= HandleTable::kKinds);
 
-// It has no constructor to wait for and no destructor, so it works before main and during exit.
-constinit HandleTable table(capi_u_release);
+constinit HandleTable handle_table(capi_u_release);
 
-HandleTable::Handle bits_of(const void* handle) { return reinterpret_cast<uintptr_t>(handle); }
+namespace {
+
+HandleTable::Cache* this_cache() noexcept {
+  ManagedThread* const thread = this_thread();
+  return thread != nullptr ? &thread->cache : nullptr;
+}
 
 capi_error* fault_error(HandleTable::Fault fault, const Place& place) noexcept {
   const char* text = "is not a managed handle";
@@ -29,13 +30,16 @@ capi_error* fault_error(HandleTable::Fault fault, const Place& place) noexcept {
 }  // namespace
 
 void* adopt_handle(void* object, uint8_t kind, const char* maker) noexcept {
-  HandleTable::Cache* cache = Caches::mine();
-  const HandleTable::Handle handle = cache != nullptr ? table.insert(*cache, object, kind, maker) : 0;
-  return reinterpret_cast<void*>(handle);  // NOLINT(performance-no-int-to-ptr): it is never dereferenced
+  ManagedThread* const thread = this_thread();
+  if (thread == nullptr || !thread->scopes().make_room()) return nullptr;
+  const HandleTable::Handle handle =
+      handle_table.insert(thread->cache, object, kind, maker, thread->scopes().innermost());
+  if (handle != 0) thread->scopes().add(handle);
+  return std::bit_cast<void*>(handle);
 }
 
 void* pin_handle(const void* handle, uint8_t kind, const Place& place, capi_error*& error) noexcept {
-  const HandleTable::Pinned pinned = table.pin(bits_of(handle));
+  const HandleTable::Pinned pinned = handle_table.pin(bits_of(handle));
   if (pinned.slot == nullptr) {
     error = fault_error(pinned.fault, place);
     return nullptr;
@@ -47,14 +51,27 @@ void* pin_handle(const void* handle, uint8_t kind, const Place& place, capi_erro
   return nullptr;
 }
 
-void unpin_handle(const void* handle) noexcept { table.unpin(Caches::mine(), bits_of(handle)); }
+void unpin_handle(const void* handle) noexcept { handle_table.unpin(this_cache(), bits_of(handle)); }
+
+PinnedHandle::PinnedHandle(const void* handle, const Place& place) noexcept
+    : target(handle_table.pin(bits_of(handle))), handle_(handle) {
+  if (handle == nullptr) {
+    error = argument_error(CAPI_ERROR_INVALID_ARGUMENT, place.function, place.argument, -1, {"is NULL"});
+  } else if (target.slot == nullptr) {
+    error = fault_error(target.fault, place);
+  }
+}
+
+PinnedHandle::~PinnedHandle() {
+  if (target.slot != nullptr) unpin_handle(handle_);
+}
 
 }  // namespace capi
 
 using namespace capi;
 
 void capi_m_release(void* handle) {
-  if (handle != nullptr) table.release(Caches::mine(), bits_of(handle));
+  if (handle != nullptr) handle_table.release(this_cache(), bits_of(handle));
 }
 
 void capi_m_release_array(const void* handles, int64_t count) {
@@ -62,30 +79,13 @@ void capi_m_release_array(const void* handles, int64_t count) {
 }
 
 capi_error* capi_m_duplicate(void* handle, void** copy) {
-  constexpr Place kPlace{"duplicate", "handle"};
-  if (handle == nullptr) {
-    return argument_error(CAPI_ERROR_INVALID_ARGUMENT, kPlace.function, kPlace.argument, -1, {"is NULL"});
-  }
-  const HandleTable::Pinned pinned = table.pin(bits_of(handle));
-  if (pinned.slot == nullptr) return fault_error(pinned.fault, kPlace);
-  void* const object = capi_u_retain(pinned.slot->object);
-  unpin_handle(handle);
-
-  void* const made = copy != nullptr ? adopt_handle(object, pinned.kind, kPlace.function) : nullptr;
-  if (made != nullptr) {
+  const PinnedHandle pinned(handle, {"duplicate", "handle"});
+  if (pinned.error != nullptr || copy == nullptr) return pinned.error;
+  void* const object = capi_u_retain(pinned.target.slot->object);
+  if (void* const made = adopt_handle(object, pinned.target.kind, "duplicate")) {
     *copy = made;
     return nullptr;
   }
   capi_u_release(object);
-  return copy != nullptr ? out_of_memory_error() : nullptr;
-}
-
-int64_t capi_m_live_handles(void) {
-  int64_t live = 0;
-  for (size_t kind = 0; kind < kHandleKinds.size(); ++kind) {
-    Caches::for_each(
-        [&](const auto& cache) { live += cache.made_less_released[kind].load(std::memory_order_relaxed); });
-    live -= table.released_without_cache(kind);
-  }
-  return std::max<int64_t>(live, 0);
+  return out_of_memory_error();
 }

@@ -38,19 +38,38 @@ HandleTable::Slot& HandleTable::at(uint32_t index) const noexcept {
   return segments_[index >> kSegmentBits].load(memory_order_acquire)[index % kSegmentSlots];
 }
 
-HandleTable::Handle HandleTable::insert(Cache& cache, void* object, uint8_t kind, const char* maker) noexcept {
+HandleTable::Handle HandleTable::insert(Cache& cache, void* object, uint8_t kind, const char* maker,
+                                        uint64_t owner) noexcept {
   if (cache.first == 0 && !refill(cache)) return 0;
   const uint32_t index = cache.first;
   Slot& slot = at(index);
-  cache.first = slot.next.load(memory_order_relaxed);
+  cache.first = index_of(slot.link.load(memory_order_relaxed));
   cache.count -= cache.count > 0 ? 1 : 0;
 
   slot.object = object;
   slot.maker = maker;
+  slot.link.store(owner, memory_order_release);
   const uint64_t top = kLive | (uint64_t{generation_of(slot.state.load(memory_order_relaxed)) + 1} << 32U);
   slot.state.store(top | (uint64_t{kind} << kKindShift), memory_order_release);
   add(cache.made_less_released[kind], 1);
   return top | index;
+}
+
+// The state is read second: if the handle is live even then, the link was its owner and not a later use's.
+uint64_t HandleTable::owner(Handle handle) const noexcept {
+  const Slot& slot = at(index_of(handle));
+  const uint64_t link = slot.link.load(memory_order_acquire);
+  return is_live_as(slot.state.load(memory_order_relaxed), handle) ? link : 0;
+}
+
+bool HandleTable::change_owner(Handle pinned, uint64_t from, uint64_t to) noexcept {
+  return at(index_of(pinned)).link.compare_exchange_strong(from, to, memory_order_relaxed);
+}
+
+HandleTable::Handle HandleTable::live_handle_at(uint32_t index) const noexcept {
+  const Slot* slot = find(index);
+  const uint64_t state = slot != nullptr ? slot->state.load(memory_order_relaxed) : 0;
+  return (state & kLive) != 0 ? (state & kTopHalf) | index : 0;
 }
 
 HandleTable::Pinned HandleTable::pin(Handle handle) noexcept {
@@ -94,7 +113,7 @@ void HandleTable::recycle(Cache* cache, uint32_t index, uint32_t generation) noe
   Slot& slot = at(index);
   void* const object = slot.object;
   if (generation < last_generation_ && cache == nullptr) {
-    slot.next.store(0, memory_order_relaxed);
+    slot.link.store(0, memory_order_release);
     push_batch(index);
   } else if (generation < last_generation_) {
     if (cache->count == kBatchSlots) {
@@ -102,7 +121,7 @@ void HandleTable::recycle(Cache* cache, uint32_t index, uint32_t generation) noe
       cache->spare = std::exchange(cache->first, 0);
       cache->count = 0;
     }
-    slot.next.store(std::exchange(cache->first, index), memory_order_relaxed);
+    slot.link.store(std::exchange(cache->first, index), memory_order_release);
     ++cache->count;
   }
   destroy_(object);
@@ -131,7 +150,7 @@ uint32_t HandleTable::carve_batch() noexcept {
     }
   } while (!carved_.compare_exchange_weak(first, first + kBatchSlots, memory_order_relaxed));
   for (uint32_t i = 0; i + 1 < kBatchSlots; ++i) {
-    at(index_of(first) + i).next.store(index_of(first) + i + 1, memory_order_relaxed);
+    at(index_of(first) + i).link.store(index_of(first) + i + 1, memory_order_relaxed);
   }
   return index_of(first);
 }
@@ -139,7 +158,7 @@ uint32_t HandleTable::carve_batch() noexcept {
 uint32_t HandleTable::pop_batch() noexcept {
   uint64_t head = free_batches_.load(memory_order_acquire);
   while (index_of(head) != 0) {
-    const uint32_t next = at(index_of(head)).next_batch.load(memory_order_relaxed);
+    const uint64_t next = at(index_of(head)).link.load(memory_order_relaxed) >> 32U;
     const uint64_t changed = ((head | ~kTopHalf) + 1) | next;
     if (free_batches_.compare_exchange_weak(head, changed, memory_order_acquire)) break;
   }
@@ -148,8 +167,9 @@ uint32_t HandleTable::pop_batch() noexcept {
 
 void HandleTable::push_batch(uint32_t first) noexcept {
   uint64_t head = free_batches_.load(memory_order_relaxed);
+  std::atomic<uint64_t>& link = at(first).link;
   do {
-    at(first).next_batch.store(index_of(head), memory_order_relaxed);
+    link.store((head << 32U) | index_of(link.load(memory_order_relaxed)), memory_order_relaxed);
   } while (!free_batches_.compare_exchange_weak(head, ((head | ~kTopHalf) + 1) | first, memory_order_release,
                                                 memory_order_relaxed));
 }

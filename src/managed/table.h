@@ -20,9 +20,9 @@ class HandleTable {
   struct Slot {
     std::atomic<uint64_t> state;  // generation, live bit, kind, pins
     void* object;
-    const char* maker;           // the function whose result it is
-    std::atomic<uint32_t> next;  // while free: the next slot of its batch
-    std::atomic<uint32_t> next_batch;
+    const char* maker;  // the function whose result it is
+    // While live, its owner. While free, the next slot of its batch and, in the top half, the next batch.
+    std::atomic<uint64_t> link;
   };
 
   // One thread's share of the free slots and of the counts. Only that thread writes to it.
@@ -45,7 +45,12 @@ class HandleTable {
       : destroy_(destroy), last_generation_(last_generation) {}
 
   // Takes over the object. Gives 0, and leaves the object to the caller, if there is no memory.
-  Handle insert(Cache& cache, void* object, uint8_t kind, const char* maker) noexcept;
+  Handle insert(Cache& cache, void* object, uint8_t kind, const char* maker, uint64_t owner = 0) noexcept;
+
+  // An owner is any number but 0, which stands for none and is also what a handle that is not live has. It can be
+  // changed only while the handle is pinned.
+  [[nodiscard]] uint64_t owner(Handle handle) const noexcept;
+  bool change_owner(Handle pinned, uint64_t from, uint64_t to) noexcept;  // false if it was not `from`
 
   // Keeps the object alive until `unpin`, unless there is a fault.
   Pinned pin(Handle handle) noexcept;
@@ -59,6 +64,9 @@ class HandleTable {
 
   // How many slots have ever been set aside.
   [[nodiscard]] uint64_t capacity() const noexcept;
+
+  // For an index below the capacity: the handle that is live there, or 0.
+  [[nodiscard]] Handle live_handle_at(uint32_t index) const noexcept;
 
   static bool looks_like_handle(const void* value) noexcept { return reinterpret_cast<intptr_t>(value) < 0; }
 

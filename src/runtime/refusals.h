@@ -16,4 +16,9 @@ struct InvalidArgument : std::runtime_error {
   const char* argument;
 };
 
+// Something that cannot be done in this process, or with this LibTorch.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace capi::runtime

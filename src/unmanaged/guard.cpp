@@ -1,15 +1,34 @@
 #include "unmanaged/guard.h"
 
+#include <exception>
+#include <optional>
+#include <utility>
+
 #include "core/error.h"
 #include "core/exceptions.h"
+#include "core/process.h"
+#include "runtime/call_settings.h"
 #include "runtime/refusals.h"
 
 namespace capi {
 
 capi_error* run_guarded(const char* function, void (*run)(const void*), const void* body) {
+  const Visit visit;
+  if (const char* obstacle = Visit::obstacle())
+    return make_error(CAPI_ERROR_UNSUPPORTED, {function, ": ", obstacle});
+  // A thread's first exception allocates its bookkeeping, and the loader aborts if it cannot. So that running out
+  // of memory can be reported, that is done beforehand.
+  thread_local bool can_throw = false;
+  if (!std::exchange(can_throw, true)) const std::exception_ptr unused = std::current_exception();
   try {
+    runtime::apply_thread_count();
+    // Only for the call, since the thread is the host's and may run LibTorch for others too.
+    std::optional<c10::WarningUtils::WarningHandlerGuard> warnings;
+    if (c10::WarningHandler* handler = runtime::chosen_warning_handler()) warnings.emplace(handler);
     run(body);
     return nullptr;
+  } catch (const runtime::Unsupported& refusal) {
+    return make_error(CAPI_ERROR_UNSUPPORTED, {function, ": ", refusal.what()});
   } catch (const runtime::InvalidArgument& refusal) {
     return argument_error(CAPI_ERROR_INVALID_ARGUMENT, function, refusal.argument, -1, {refusal.what()});
   } catch (...) {

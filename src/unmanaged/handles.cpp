@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/exported.h"
+#include "core/process.h"
 #include "runtime/bounds.h"
 
 namespace capi {
@@ -121,7 +122,11 @@ void* capi_u_retain(void* handle) {
   return capi::Object::reclaim_copy(static_cast<c10::intrusive_ptr_target*>(handle)).release();
 }
 
-void capi_u_release(void* handle) { capi::Object::reclaim(static_cast<c10::intrusive_ptr_target*>(handle)); }
+// Where LibTorch can no longer be called, it cannot destroy an object either, which is then left to the system.
+void capi_u_release(void* handle) {
+  const capi::Visit visit;
+  if (capi::Visit::obstacle() == nullptr) capi::Object::reclaim(static_cast<c10::intrusive_ptr_target*>(handle));
+}
 
 void capi_u_release_array(const void* handles, int64_t count) {
   for (int64_t i = 0; handles != nullptr && i < count; ++i) capi_u_release(static_cast<void* const*>(handles)[i]);

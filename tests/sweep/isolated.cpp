@@ -55,6 +55,9 @@ std::vector<CaseReport> run_isolated(size_t count, const std::function<void(size
     if (child == 0) be_child(current, reports, count, run_case);
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) != child) throw std::runtime_error("no child process");
+    if (*current != first && *current < count && reports[*current].wrapper_called) {
+      std::printf("case %zu failed after a wrapper was called, and is run again in a fresh process\n", *current);
+    }
     if (*current != first) continue;
 
     CaseReport& report = reports[(*current)++];

@@ -168,5 +168,9 @@ void run_kernel_case(const nlohmann::json& function, const Recipe& recipe, CaseR
       return;
     }
   }
+  if (capi_m_live_handles() != 0) {
+    report.set(Verdict::Differs, "a managed handle was leaked");
+    return;
+  }
   report.set(expected.error ? Verdict::SameError : Verdict::Equal, expected.error.value_or(""));
 }

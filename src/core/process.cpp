@@ -1,0 +1,77 @@
+#include "core/process.h"
+
+#include <ATen/CPUGeneratorImpl.h>
+#include <pthread.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+#include "core/per_thread.h"
+
+namespace capi {
+namespace {
+
+using std::memory_order_acquire;
+using std::memory_order_relaxed;
+using std::memory_order_release;
+
+struct Visitor {
+  std::atomic<int> depth{0};  // only its own thread writes it
+  void on_thread_exit() noexcept {}
+};
+
+constexpr const char* kForkedInACall =
+    "this process was forked while another thread was inside a call, and may hold LibTorch's locks for ever; "
+    "fork when no call is in progress, or exec";
+constexpr const char* kExiting = "the process is exiting, and LibTorch has shut down";
+
+std::atomic<const char*> current_obstacle{nullptr};
+
+bool another_thread_is_inside() noexcept {
+  const Visitor* const me = PerThread<Visitor>::mine_if_any();
+  bool inside = false;
+  PerThread<Visitor>::for_each(
+      [&](const Visitor& visitor) { inside |= &visitor != me && visitor.depth.load(memory_order_acquire) > 0; });
+  return inside;
+}
+
+void in_forked_child() noexcept {
+  if (another_thread_is_inside()) current_obstacle = kForkedInACall;
+}
+
+// Runs before LibTorch's static destructors, since we were loaded after it. Calls that other threads have begun
+// get a moment to end, but a long one must not hold up the exit.
+void at_exit() noexcept {
+  if (current_obstacle.exchange(kExiting) == kForkedInACall) return;  // those threads do not exist here
+  constexpr int kMostMilliseconds = 2000;
+  for (int waited = 0; waited < kMostMilliseconds; ++waited) {
+    // Sleeping first lets us see a thread that has just come in, without a fence in every call.
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (!another_thread_is_inside()) return;
+  }
+}
+
+[[gnu::constructor]] void watch_process() {
+  // LibTorch makes this on first use. Made now, it is destroyed after our handler has stopped the calls.
+  at::detail::getDefaultCPUGenerator();
+  pthread_atfork(nullptr, nullptr, in_forked_child);
+  std::atexit(at_exit);
+}
+
+}  // namespace
+
+Visit::Visit() noexcept {
+  Visitor* const visitor = PerThread<Visitor>::mine();
+  if (visitor == nullptr) return;
+  depth_ = &visitor->depth;
+  depth_->store(depth_->load(memory_order_relaxed) + 1, memory_order_relaxed);
+}
+
+Visit::~Visit() {
+  if (depth_ != nullptr) depth_->store(depth_->load(memory_order_relaxed) - 1, memory_order_release);
+}
+
+const char* Visit::obstacle() noexcept { return current_obstacle.load(memory_order_relaxed); }
+
+}  // namespace capi

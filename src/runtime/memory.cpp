@@ -1,0 +1,61 @@
+#include "declared/memory.h"
+
+#include <c10/core/CachingDeviceAllocator.h>
+#include <c10/core/impl/VirtualGuardImpl.h>
+
+#include "runtime/cpu_allocator.h"
+#include "runtime/refusals.h"
+
+namespace capi::runtime {
+namespace {
+
+bool is_counted_cpu(std::optional<at::Device> device) {
+  if (device && !device->is_cpu()) return false;
+  if (cpu_allocator_is_ours()) return true;
+  throw Unsupported(
+      "CPU memory is not counted: the host has set its own allocator, or LibTorch has a private malloc");
+}
+
+// An accelerator's own allocator keeps its figures. There are none until the device has been used.
+struct Accelerator {
+  c10::DeviceAllocator* allocator = nullptr;
+  c10::DeviceIndex index = 0;
+
+  explicit Accelerator(at::Device device) {
+    if (device.is_meta()) return;
+    const c10::impl::VirtualGuardImpl backend(device.type());
+    if (std::max<int>(device.index(), 0) >= backend.deviceCount()) {
+      throw InvalidArgument("device", "is ", device, ", but there are ", static_cast<int>(backend.deviceCount()),
+                            " such devices");
+    }
+    if (!c10::getDeviceAllocator(device.type())->initialized()) return;
+    allocator = c10::getDeviceAllocator(device.type());
+    index = device.has_index() ? device.index() : backend.getDevice().index();
+  }
+
+  [[nodiscard]] c10::CachingAllocator::Stat bytes() const {
+    if (allocator == nullptr) return {};
+    return allocator->getDeviceStats(index)
+        .allocated_bytes[static_cast<size_t>(c10::CachingAllocator::StatType::AGGREGATE)];
+  }
+};
+
+}  // namespace
+
+int64_t memory_live_bytes(std::optional<at::Device> device) {
+  return is_counted_cpu(device) ? cpu_live_bytes() : Accelerator(device.value_or(at::kCPU)).bytes().current;
+}
+
+int64_t memory_peak_bytes(std::optional<at::Device> device) {
+  return is_counted_cpu(device) ? cpu_peak_bytes() : Accelerator(device.value_or(at::kCPU)).bytes().peak;
+}
+
+void memory_reset_peak(std::optional<at::Device> device) {
+  if (is_counted_cpu(device)) {
+    reset_cpu_peak();
+  } else if (const Accelerator accelerator(device.value_or(at::kCPU)); accelerator.allocator != nullptr) {
+    accelerator.allocator->resetPeakStats(accelerator.index);
+  }
+}
+
+}  // namespace capi::runtime
