@@ -38,7 +38,7 @@ inline std::string python_name(const std::string& type, int64_t value) {
   if (type == "memory_format") return formats.at(value);
   if (type == "qscheme") return c10::toString(static_cast<c10::QScheme>(value));
   if (type == "device_type") return c10::DeviceTypeName(static_cast<c10::DeviceType>(value), true);
-  return std::string(c10::getDtypeNames(static_cast<c10::ScalarType>(value)).first);
+  return c10::str(c10::getDtypeNames(static_cast<c10::ScalarType>(value)).first);
 }
 
 inline int32_t manifest_number(const std::string& type, int64_t value) {
