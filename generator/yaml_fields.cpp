@@ -15,7 +15,7 @@ std::string entry_before(std::string_view text, int line) {
   for (size_t start = 0; line >= 0 && start < text.size(); --line) {
     const size_t end = std::min(text.find('\n', start), text.size());
     std::string_view current = text.substr(start, end - start);
-    if (strip_prefix(current, "- name:")) name = trim(current);
+    if (strip_prefix(current, "- name:")) name = trim(current.substr(0, current.find('\r')));
     start = end + 1;
   }
   return name.empty() ? "" : fmt::format(", in or after '{}'", name);
@@ -59,9 +59,11 @@ std::string text_field(const YAML::Node& map, const char* key) {
 }
 
 bool flag_field(const YAML::Node& map, const char* key) {
-  const std::string text = optional_text(map, key).value_or("false");
-  if (text != "true" && text != "false") throw Error("'{}' is '{}', not true or false", key, text);
-  return text == "true";
+  const std::optional<std::string> text = optional_text(map, key);
+  bool flag = false;
+  if (text && !YAML::convert<bool>::decode(map[key], flag))
+    throw Error("'{}' is '{}', not true or false", key, *text);
+  return flag;
 }
 
 YAML::Node list_field(const YAML::Node& map, const char* key) {

@@ -134,4 +134,12 @@ TEST_F(Parse, AFaultInTheSpecNamesItsFileAndEntry) {
   }
 }
 
+TEST_F(Parse, AFlagIsAnyOfYamlsBooleans) {
+  write("spec/runtime/more.yaml", "- {declare: 'f() -> ()', doc: d, constant_time: True}");
+  run();
+  EXPECT_EQ(function("f")["constant_time"], true);
+  replace("spec/runtime/more.yaml", "True", "often");
+  EXPECT_THAT(failure(), HasSubstr("'constant_time' is 'often', not true or false"));
+}
+
 }  // namespace
