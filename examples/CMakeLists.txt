@@ -1,2 +1,4 @@
-add_executable(quickstart_c c/quickstart.c)
-target_link_libraries(quickstart_c PRIVATE torch_capi::torch_capi capi_warnings)
+foreach(example quickstart train)
+  add_executable(${example}_c c/${example}.c)
+  target_link_libraries(${example}_c PRIVATE torch_capi::torch_capi capi_warnings)
+endforeach()

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "error.h"
+#include "signature.h"
 #include "text.h"
 
 namespace capigen {
@@ -31,6 +32,7 @@ CGroup argument_form(const Type& type, bool optional, Layer layer) {
     case Shape::List: return {{pointer_to_const(c), ""}, {"int64_t", "_count"}};
     case Shape::Bytes: return {{c, ""}, {"int64_t", "_size"}};
     case Shape::Deleter: return {{"void *", "_context"}, {c, ""}};
+    case Shape::Callback: return {{c, ""}, {"void *", "_context"}, {"capi_destructor", "_destructor"}};
     default: return {{c, ""}};
   }
 }
@@ -172,13 +174,20 @@ std::string c_enum(const Enum& type) {
 }
 
 std::vector<std::string> c_typedefs() {
-  std::vector<std::string> lines = {"typedef struct capi_error capi_error;",
-                                    "typedef struct capi_context capi_context;",
-                                    "typedef void (*capi_destructor)(void *context);"};
+  std::vector<std::string> lines = {
+      "typedef struct capi_error capi_error;", "typedef struct capi_context capi_context;",
+      "typedef void (*capi_destructor)(void *context);", "struct DLManagedTensorVersioned;"};
   for (const Type& type : all_types()) {
     if (type.shape != Shape::Handle) continue;
     for (const Layer layer : kLayers) {
       lines.push_back(fmt::format("typedef struct {0}_object *{0};", c_value_type(type, layer)));
+    }
+  }
+  for (const Type& type : all_types()) {
+    if (type.shape != Shape::Callback) continue;
+    for (const Layer layer : kLayers) {
+      lines.push_back(fmt::format("typedef capi_error *(*{})({});", c_value_type(type, layer),
+                                  join(c_signature(callback_signature(type), layer).declarations())));
     }
   }
   return lines;

@@ -18,6 +18,10 @@ std::string through_call(const CGroup& c, const std::string& expression, std::st
 
 std::string resolve(const Param& param, const CGroup& c, std::string& steps) {
   if (param.type->shape == Shape::Deleter) steps += fmt::format("  call.on_refusal({});\n", names_of(c));
+  if (param.type->shape == Shape::Callback) {
+    steps += fmt::format("  const auto u_{} = relay(call, {});\n", c[0].name, names_of(c));
+    return fmt::format("u_{0}.function, u_{0}.context, u_{0}.destructor", c[0].name);
+  }
   if (!holds_handles(*param.type)) return names_of(c);
   return through_call(c, fmt::format("resolve({}, \"{}\")", names_of(c), param.name), steps);
 }
@@ -57,7 +61,8 @@ Files emit_managed(const Model& model, size_t shards) {
     if (function.is_operator()) bodies[shard_of(function, shards)] += wrapper(function);
     if (function.kind == Kind::Runtime && !is_shared(function)) runtime += wrapper(function);
   }
-  Files files = {{"generated/managed_runtime.cpp", wrapper_file({"capi/runtime.h", "managed/call.h"}, runtime)}};
+  Files files = {
+      {"generated/managed_runtime.cpp", wrapper_file({"capi/runtime.h", "managed/callbacks.h"}, runtime)}};
   for (size_t shard = 0; shard < shards; ++shard) {
     files[fmt::format("generated/managed_{}.cpp", shard)] =
         wrapper_file({"capi/managed_operators.h", "capi/unmanaged_operators.h", "managed/call.h"}, bodies[shard]);

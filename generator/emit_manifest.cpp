@@ -6,6 +6,7 @@
 #include "describe.h"
 #include "emit.h"
 #include "error.h"
+#include "signature.h"
 #include "text.h"
 
 namespace capigen {
@@ -24,6 +25,7 @@ std::string_view shape_name(Shape shape) {
     case Shape::Value: return "value";
     case Shape::Enum: return "enum";
     case Shape::Struct: return "struct";
+    case Shape::Consumed:
     case Shape::Pointer: return "pointer";
     case Shape::String: return "string";
     case Shape::Handle: return "handle";
@@ -31,6 +33,7 @@ std::string_view shape_name(Shape shape) {
     case Shape::List: return "list";
     case Shape::Bytes: return "bytes";
     case Shape::Deleter: return "deleter";
+    case Shape::Callback: return "callback";
   }
   return {};
 }
@@ -48,29 +51,6 @@ Json types() {
           fmt::format(fmt::runtime(type.haskell), layer == Layer::Managed ? "ForeignPtr" : "Ptr");
     }
   }
-  return json;
-}
-
-Json heading(const Model& model) {
-  Json json = {{"abi_version", model.spec.abi_version}, {"libtorch", model.libtorch_version}};
-  std::vector<std::string> declarations = c_typedefs();
-  for (const Enum& type : model.spec.enums) {
-    for (const EnumMember& member : type.members) json["enums"][type.name][member.name] = member.value;
-    declarations.push_back(c_enum(type));
-  }
-  for (const Struct& type : model.spec.structs) {
-    Json fields = Json::array();
-    for (const Field& field : type.fields) {
-      fields.push_back(
-          {{"name", field.name}, {"type", field.c_type}, {"offset", field.offset}, {"doc", field.doc}});
-    }
-    json["structs"][type.name] = {{"size", type.size}, {"alignment", type.alignment}, {"fields", fields}};
-    declarations.push_back(c_struct(type, false));
-  }
-  json["callbacks"]["capi_destructor"] = {{"returns", "void"},
-                                          {"params", Json::array({{{"name", "context"}, {"type", "pointer"}}})}};
-  json["types"] = types();
-  json["c_declarations"] = join(declarations, "\n");
   return json;
 }
 
@@ -105,6 +85,41 @@ void add_signature(Json& json, const Function& function) {
   json["returns"] = function.signature.returns->name;
 }
 
+Json callbacks() {
+  Json json;
+  for (const Type& type : all_types()) {
+    if (type.shape != Shape::Callback && type.shape != Shape::Deleter) continue;
+    Function function;
+    function.signature = callback_signature(type);
+    Json& entry = json[std::string(type.name)];
+    add_signature(entry, function);
+    entry.erase("omitted");
+  }
+  return json;
+}
+
+Json heading(const Model& model) {
+  Json json = {{"abi_version", model.spec.abi_version}, {"libtorch", model.libtorch_version}};
+  std::vector<std::string> declarations = c_typedefs();
+  for (const Enum& type : model.spec.enums) {
+    for (const EnumMember& member : type.members) json["enums"][type.name][member.name] = member.value;
+    declarations.push_back(c_enum(type));
+  }
+  for (const Struct& type : model.spec.structs) {
+    Json fields = Json::array();
+    for (const Field& field : type.fields) {
+      fields.push_back(
+          {{"name", field.name}, {"type", field.c_type}, {"offset", field.offset}, {"doc", field.doc}});
+    }
+    json["structs"][type.name] = {{"size", type.size}, {"alignment", type.alignment}, {"fields", fields}};
+    declarations.push_back(c_struct(type, false));
+  }
+  json["callbacks"] = callbacks();
+  json["types"] = types();
+  json["c_declarations"] = join(declarations, "\n");
+  return json;
+}
+
 Json function_entry(const Function& function, const Model& model) {
   const HandWritten* hand_written = function.hand_written.get();
   Json json = {{"name", function.name}, {"available", function.available()}};
@@ -119,8 +134,7 @@ Json function_entry(const Function& function, const Model& model) {
   json["doc"] = join(describe(function, model), "\n");
   json["method"] = function.kind == Kind::Method;
   json["constant_time"] = hand_written != nullptr && hand_written->constant_time;
-  // Of the operators, only this one runs the autograd engine, and with it the host's hooks.
-  json["calls_host"] = hand_written != nullptr ? hand_written->calls_host : function.target == "aten::_backward";
+  json["calls_host"] = hand_written != nullptr ? hand_written->calls_host : runs_autograd(function.target);
   for (const Layer layer : kLayers) {
     if (!is_shared(function) && !in_layer(function, layer)) continue;
     json["symbols"][std::string(layer_name(layer))] = symbol(function, layer);

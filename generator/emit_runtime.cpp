@@ -30,6 +30,24 @@ std::string cpp_declaration(const Function& function) {
                      join(params));
 }
 
+// What the host hands over is taken before anything can fail, so that its destructor runs whatever happens. Adds
+// that statement to `owned`, and gives the argument for the call; nothing for a parameter that is only borrowed.
+std::optional<std::string> take_over(const Param& param, const CGroup& c, std::string& owned) {
+  const Type& type = *param.type;
+  const std::string moved = fmt::format("std::move(own_{})", param.name);
+  const auto own = [&](std::string_view owner, const CGroup& from) {
+    owned += fmt::format("  runtime::{} own_{}({});\n", owner, param.name, names_of(from));
+  };
+  switch (type.shape) {
+    case Shape::Deleter: own(type.cpp, c); return moved;
+    case Shape::Consumed: own(type.cpp, c); return fmt::format("unless_null({}, \"{}\")", moved, param.name);
+    case Shape::Callback:
+      own("HostContext", {c[1], c[2]});
+      return fmt::format("to_{}({}, {}, \"{}\")", type.name, c[0].name, moved, param.name);
+    default: return std::nullopt;
+  }
+}
+
 std::string wrapper(const Function& function) {
   const CSignature c = c_signature(function.signature, Layer::Unmanaged);
   std::string owned;
@@ -37,13 +55,7 @@ std::string wrapper(const Function& function) {
   for (size_t i = 0; i < c.params.size(); ++i) {
     Argument argument;
     argument.param = function.signature.params[i];
-    if (argument.param.type->shape == Shape::Deleter) {
-      // Taken over before anything can fail, so that its destructor runs whatever happens.
-      owned += fmt::format("  runtime::HostContext own_{}({});\n", argument.param.name, names_of(c.params[i]));
-      values.push_back(fmt::format("std::move(own_{})", argument.param.name));
-    } else {
-      values.push_back(from_c(argument, c.params[i]));
-    }
+    values.push_back(take_over(argument.param, c.params[i], owned).value_or(from_c(argument, c.params[i])));
   }
   return fmt::format("{} {{\n{}  return guard(\"{}\", [&] {{\n    {}\n  }});\n}}\n\n",
                      prototype(function, Layer::Unmanaged), owned, function.name,
@@ -61,7 +73,7 @@ Files emit_runtime(const Model& model) {
     wrappers += wrapper(function);
   }
   Files files;
-  std::vector<std::string> includes = {"capi/runtime.h", "unmanaged/wrapper.h"};
+  std::vector<std::string> includes = {"capi/runtime.h", "unmanaged/runtime_wrapper.h"};
   for (const auto& [header, text] : declarations) {
     includes.push_back(header);
     files["generated/" + header] = fmt::format(

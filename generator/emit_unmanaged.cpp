@@ -39,17 +39,19 @@ std::string call_site(const Names& names) {
   for (const Argument& argument : arguments) whole.params.push_back(argument.param);
   const CSignature c = c_signature(whole, Layer::Unmanaged);
 
-  std::string prelude;
+  std::string prelude = runs_autograd(op.target) ? "const runtime::BackwardPass pass;\n    " : "";
+  bool has_options = false;
   std::vector<std::string> values;
   for (const size_t i : op.call_order) {
     const bool is_options = arguments[i].param.type->name == "options";
-    if (is_options) prelude = fmt::format("const Options given = {};\n    ", from_c(arguments[i], c.params[i]));
+    has_options |= is_options;
+    if (is_options) prelude += fmt::format("const Options given = {};\n    ", from_c(arguments[i], c.params[i]));
     values.push_back(is_options ? option_fields(op) : from_c(arguments[i], c.params[i]));
   }
   std::string call = fmt::format("at::_ops::{}::call({})", op.cpp_name, join(values));
-  if (!prelude.empty() && op.result_aliases.front().empty()) {
+  if (has_options && op.result_aliases.front().empty()) {
     call = fmt::format("given.finish({})", call);
-  } else if (!prelude.empty()) {
+  } else if (has_options) {
     prelude += "given.refuse_requires_grad();\n    ";
   }
 

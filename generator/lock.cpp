@@ -55,6 +55,8 @@ std::set<std::string> type_lines(const Spec& spec) {
   }
   for (const Type& type : all_types()) {
     lines.insert(fmt::format("type {} {}", type.name, c_forms(type)));
+    if (type.shape != Shape::Callback) continue;
+    lines.insert(fmt::format("callback {} {}", type.name, show_signature(callback_signature(type))));
   }
   for (const HandWritten& function : spec.functions) {
     if (function.kind != Kind::Layer) continue;

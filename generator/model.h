@@ -153,4 +153,7 @@ inline std::string overload_of(const std::string& target) {
   return dot == std::string::npos ? "" : target.substr(dot + 1);
 }
 
+// Of the operators, only this one runs the autograd engine, and with it the host's callbacks.
+inline bool runs_autograd(const std::string& target) { return target == "aten::_backward"; }
+
 }  // namespace capigen

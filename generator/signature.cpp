@@ -53,4 +53,10 @@ std::string show_signature(const Signature& signature) {
   return signature.returns->name == "error" ? text : fmt::format("{} returns {}", text, signature.returns->name);
 }
 
+Signature callback_signature(const Type& type) {
+  Signature signature = parse_signature(type.shape == Shape::Deleter ? "() -> () returns void" : type.signature);
+  signature.params.insert(signature.params.begin(), {"context", &type_named("pointer")});
+  return signature;
+}
+
 }  // namespace capigen

@@ -16,4 +16,7 @@ namespace capigen {
 Signature parse_signature(std::string_view text);
 std::string show_signature(const Signature& signature);
 
+// That of the host's function behind a callback or a deleter, with the context that it gets first.
+Signature callback_signature(const Type& type);
+
 }  // namespace capigen

@@ -27,6 +27,7 @@ std::span<const Type> all_types() {
        'M', "MemoryFormat", {"at::MemoryFormat"}},
     {"qscheme", Enum, "int32_t", "QScheme", "at::QScheme", "at::QScheme",
        {}, "QScheme", {"at::QScheme"}},
+    {"device_type", Enum, "int32_t", "DeviceType", "at::DeviceType", "at::DeviceType"},
     {"error_kind", Enum, "int32_t", "ErrorKind"},
 
     {"scalar", Struct, "capi_scalar", "Scalar", "const at::Scalar&", "at::Scalar",
@@ -37,6 +38,7 @@ std::span<const Type> all_types() {
        's', "Stream", {"at::Stream"}},
     {"options", Struct, "capi_options", "Options", "at::TensorOptions", "",
        'o', "TensorOptions", {"at::TensorOptions"}},
+    {"index", Struct, "capi_index", "Index"},
 
     {"string", String, "char *", "String", "std::string_view", "std::string",
        's', "str", {"c10::string_view", "::std::string_view"}},
@@ -49,6 +51,10 @@ std::span<const Type> all_types() {
        'G', "Generator", {"at::Generator"}},
     {"storage", Handle, "capi_{}_storage", "{} Storage", "const at::Storage&", "at::Storage",
        'S', "Storage", {"at::Storage"}},
+    {"autograd_ctx", Handle, "capi_{}_autograd_ctx", "{} AutogradCtx", "AutogradCtx&", "Ref<AutogradCtx>"},
+    {"hook", Handle, "capi_{}_hook", "{} Hook", "Hook&", "Ref<Hook>"},
+    {"optimizer", Handle, "capi_{}_optimizer", "{} Optimizer", "Optimizer&", "Ref<Optimizer>"},
+    {"grad_scaler", Handle, "capi_{}_grad_scaler", "{} GradScaler", "GradScaler&", "Ref<GradScaler>"},
 
     {"unmanaged_tensor", Foreign, "capi_u_tensor", "Ptr Tensor", "const at::Tensor&", "at::Tensor",
        {}, "", {}, "tensor"},
@@ -56,6 +62,14 @@ std::span<const Type> all_types() {
        {}, "", {}, "generator"},
     {"unmanaged_storage", Foreign, "capi_u_storage", "Ptr Storage", "const at::Storage&", "at::Storage",
        {}, "", {}, "storage"},
+    {"unmanaged_autograd_ctx", Foreign, "capi_u_autograd_ctx", "Ptr AutogradCtx", "AutogradCtx&", "Ref<AutogradCtx>",
+       {}, "", {}, "autograd_ctx"},
+    {"unmanaged_hook", Foreign, "capi_u_hook", "Ptr Hook", "Hook&", "Ref<Hook>",
+       {}, "", {}, "hook"},
+    {"unmanaged_optimizer", Foreign, "capi_u_optimizer", "Ptr Optimizer", "Optimizer&", "Ref<Optimizer>",
+       {}, "", {}, "optimizer"},
+    {"unmanaged_grad_scaler", Foreign, "capi_u_grad_scaler", "Ptr GradScaler", "GradScaler&", "Ref<GradScaler>",
+       {}, "", {}, "grad_scaler"},
 
     {"int_list", List, "int64_t", "[Int64]", "at::IntArrayRef", "std::vector<int64_t>",
        'l', "int[]", {"at::IntArrayRef"}, "int"},
@@ -74,11 +88,19 @@ std::span<const Type> all_types() {
        {}, "", {}, "string"},
     {"dimname_list", List, "char *", "[String]", "", "",
        'N', "Dimname[]", {"at::DimnameList"}, "dimname"},
+    {"index_list", List, "capi_index", "[Index]", "at::ArrayRef<Index>", "",
+       {}, "", {}, "index"},
 
     {"bytes", Bytes, "const void *", "ByteString", "Bytes", "std::vector<std::byte>"},
     {"buffer", Bytes, "void *", "(Ptr (), Int64)", "Buffer"},
     {"pointer", Pointer, "void *", "Ptr ()", "void*", "void*"},
     {"deleter", Deleter, "capi_destructor", "(Ptr (), FinalizerPtr ())", "HostContext"},
+    {"dlpack", Consumed, "struct DLManagedTensorVersioned *", "Ptr DLManagedTensorVersioned", "DlPack", "DlPack"},
+
+    {"tensor_hook", Callback, "capi_{}_tensor_hook", "TensorHook {}", "TensorHook", "",
+       {}, "", {}, "", "(tensor? grad) -> (tensor replacement)"},
+    {"autograd_pass", Callback, "capi_{}_autograd_pass", "AutogradPass {}", "AutogradPass", "",
+       {}, "", {}, "", "(autograd_ctx ctx, optional_tensor_list inputs) -> (tensor_list outputs)"},
 
     // Only the functions that make up a layer use these.
     {"void", Pointer, "void", "()"},
@@ -106,6 +128,7 @@ const Type& type_declared_as(std::string_view spelling) {
 }
 
 bool holds_handles(const Type& type) {
+  if (type.shape == Shape::Callback) return true;
   return (type.shape == Shape::List ? type_named(type.item) : type).shape == Shape::Handle;
 }
 

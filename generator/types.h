@@ -9,16 +9,18 @@ namespace capigen {
 
 // How a type travels through the C ABI. The emitters branch on this, never on single types.
 enum class Shape {
-  Value,    // by value; by pointer where optional
-  Enum,     // int32_t, with 0 for None
-  Struct,   // by const pointer
-  Pointer,  // a pointer that is passed on as it is
-  String,   // const char *; as a result, one that the caller frees
-  Handle,   // an object of the function's own layer
-  Foreign,  // an unmanaged handle, in both layers
-  List,     // items and a count
-  Bytes,    // an address and a size
-  Deleter,  // a context and its destructor
+  Value,     // by value; by pointer where optional
+  Enum,      // int32_t, with 0 for None
+  Struct,    // by const pointer
+  Pointer,   // a pointer that is passed on as it is
+  String,    // const char *; as a result, one that the caller frees
+  Handle,    // an object of the function's own layer
+  Foreign,   // an unmanaged handle, in both layers
+  List,      // items and a count
+  Bytes,     // an address and a size
+  Deleter,   // a context and its destructor
+  Callback,  // a function of the host's, a context and its destructor
+  Consumed,  // a pointer that the receiver takes over, even if the call fails
 };
 
 struct Type {
@@ -32,6 +34,7 @@ struct Type {
   std::string_view schema{};                 // in an operator's schema
   std::vector<std::string_view> declared{};  // in Declarations.yaml, less const, & and std::optional
   std::string_view item{};                   // the type of a list's items
+  std::string_view signature{};              // a callback's, after its context
 };
 
 std::span<const Type> all_types();
@@ -40,7 +43,7 @@ std::span<const Type> all_types();
 const Type& type_named(std::string_view name);
 const Type& type_declared_as(std::string_view spelling);
 
-// Whether the value is a handle of the function's own layer, or a list of them.
+// Whether the value is a handle of the function's own layer, a list of them, or a callback that takes them.
 bool holds_handles(const Type& type);
 
 }  // namespace capigen

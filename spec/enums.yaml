@@ -123,6 +123,17 @@
     - 4 bool
     - 5 complex
 
+- name: index_kind
+  doc: The kind field of a capi_index.
+  prefix: CAPI_INDEX_
+  members:
+    - 1 int
+    - 2 slice
+    - 3 ellipsis
+    - 4 new_axis
+    - 5 bool
+    - 6 tensor
+
 - name: error_kind
   doc: What capi_error_kind gives. A later release may add kinds; treat an unknown one as runtime.
   prefix: CAPI_ERROR_

@@ -28,6 +28,13 @@
   layers: []
   constant_time: true
 
+- declare: alloc(int bytes) -> () returns pointer
+  doc: >-
+    Memory for the array that a callback returns, which the library then frees. It is NULL if there is none, or if
+    bytes is not positive.
+  layers: []
+  constant_time: true
+
 - declare: free(pointer? memory) -> () returns void
   doc: Frees a result's array or string, a list's strings included. It releases no handle.
   layers: []

@@ -28,3 +28,11 @@
   fields:
     - {name: device, type: capi_device, doc: The device that runs the work.}
     - {name: id, type: int64_t, doc: LibTorch's number for the stream; 0 is the default stream.}
+
+- name: capi_index
+  doc: One item between Python's square brackets. Fields that its kind does not use are ignored.
+  fields:
+    - {name: kind, type: int32_t, doc: A CAPI_INDEX_ value.}
+    - {name: start, type: int64_t, doc: "An int; a slice's start, 0 if open; a bool; a tensor's place in its list."}
+    - {name: stop, type: int64_t, doc: "A slice's stop, INT64_MAX if open."}
+    - {name: step, type: int64_t, doc: "A slice's step, at least 1."}

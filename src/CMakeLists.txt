@@ -21,6 +21,12 @@ set_target_properties(torch_capi PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON
   LINK_DEPENDS "${CAPI_GENERATED}/exports.map")
 
+# Parsing LibTorch's tensor is most of the work of compiling a small file. The managed layer's sources have no need of it.
+target_precompile_headers(torch_capi PRIVATE <ATen/core/Tensor.h> <ATen/core/List.h> <ATen/core/ivalue.h>)
+set(without_libtorch ${CAPI_GENERATED_SOURCES} ${sources})
+list(FILTER without_libtorch INCLUDE REGEX "/managed[_/][^/]*$")
+set_source_files_properties(${without_libtorch} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
 file(STRINGS "${CAPI_TORCH_LIB}/libc10.so" mentions REGEX "mimalloc" LIMIT_COUNT 1)
 string(COMPARE NOTEQUAL "${mentions}" "" own_malloc)
 set_source_files_properties(runtime/cpu_allocator.cpp PROPERTIES

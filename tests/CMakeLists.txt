@@ -23,7 +23,7 @@ function(add_libtorch_tests folder)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main)
   target_precompile_headers(${folder}_tests REUSE_FROM test_support)
-  endfunction()
+endfunction()
 
 # The table is tested by itself too, and the library does not export it.
 add_libtorch_tests(managed)
@@ -92,6 +92,7 @@ add_test(NAME dlopen COMMAND dlopen_test $<TARGET_FILE:torch_capi>)
 set(expect "${CMAKE_CURRENT_SOURCE_DIR}/support/expect-output.sh")
 if(CAPI_BUILD_EXAMPLES)
   add_test(NAME example_c COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/quickstart-c.txt" $<TARGET_FILE:quickstart_c>)
+  add_test(NAME example_train COMMAND train_c)
 endif()
 # A sanitizer has a malloc of its own, and must be in the program before it can be in a library.
 if(NOT CAPI_SANITIZE)
@@ -100,6 +101,9 @@ if(NOT CAPI_SANITIZE)
   if(CAPI_TORCH_PYTHON)
     add_test(NAME python_host
       COMMAND "${CAPI_TORCH_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/host/python_test.py" $<TARGET_FILE:torch_capi>)
+    add_test(NAME python
+      COMMAND "${CAPI_TORCH_PYTHON}" -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/python" -p "*_test.py")
+    set_tests_properties(python PROPERTIES ENVIRONMENT "CAPI_BUILD=${PROJECT_BINARY_DIR}")
   endif()
   add_test(NAME example_haskell
     COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/quickstart-haskell.txt"

@@ -16,3 +16,9 @@
 - declare: generator_device(generator self) -> (device device)
   doc: The device that the generator serves.
   constant_time: true
+
+- declare: generator_state(generator self) -> (tensor state)
+  doc: A copy of the generator's state, as a uint8 tensor on the CPU. It is the one that Python's get_state gives.
+
+- declare: generator_set_state(generator! self, tensor state) -> ()
+  doc: Puts the generator back to a state that one for the same type of device gave.

@@ -23,3 +23,35 @@
 - declare: storage_to_unmanaged(storage self) -> (unmanaged_storage result)
   doc: A new unmanaged handle to the same storage, to be released with capi_u_release.
   constant_time: true
+
+- declare: autograd_ctx_from_unmanaged(unmanaged_autograd_ctx source) -> (autograd_ctx result)
+  doc: A new handle, in this layer, to the ctx behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: autograd_ctx_to_unmanaged(autograd_ctx self) -> (unmanaged_autograd_ctx result)
+  doc: A new unmanaged handle to the same ctx, to be released with capi_u_release.
+  constant_time: true
+
+- declare: hook_from_unmanaged(unmanaged_hook source) -> (hook result)
+  doc: A new handle, in this layer, to the hook behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: hook_to_unmanaged(hook self) -> (unmanaged_hook result)
+  doc: A new unmanaged handle to the same hook, to be released with capi_u_release.
+  constant_time: true
+
+- declare: optimizer_from_unmanaged(unmanaged_optimizer source) -> (optimizer result)
+  doc: A new handle, in this layer, to the optimizer behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: optimizer_to_unmanaged(optimizer self) -> (unmanaged_optimizer result)
+  doc: A new unmanaged handle to the same optimizer, to be released with capi_u_release.
+  constant_time: true
+
+- declare: grad_scaler_from_unmanaged(unmanaged_grad_scaler source) -> (grad_scaler result)
+  doc: A new handle, in this layer, to the scaler behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: grad_scaler_to_unmanaged(grad_scaler self) -> (unmanaged_grad_scaler result)
+  doc: A new unmanaged handle to the same scaler, to be released with capi_u_release.
+  constant_time: true

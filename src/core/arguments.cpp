@@ -46,6 +46,9 @@ c10::Layout to_layout(int32_t value, const char* name) { return enum_from_c<c10:
 c10::MemoryFormat to_memory_format(int32_t value, const char* name) {
   return enum_from_c<c10::MemoryFormat>(value, name);
 }
+c10::DeviceType to_device_type(int32_t value, const char* name) {
+  return enum_from_c<c10::DeviceType>(value, name);
+}
 
 std::optional<c10::ScalarType> to_dtype_or_none(int32_t value, const char* name) {
   return unless_none(value, name, to_dtype);
@@ -68,7 +71,7 @@ std::optional<c10::Scalar> to_scalar_or_none(const capi_scalar* value, const cha
 
 c10::Device to_device(const capi_device* value, const char* name) {
   if (value == nullptr) refuse_null(name);
-  const auto type = enum_from_c<c10::DeviceType>(value->type, name);
+  const auto type = to_device_type(value->type, name);
   if (type == c10::kCPU && value->index > 0) {
     throw BadArgument(name, "has the index " + std::to_string(value->index) + ", but the CPU's is -1 or 0");
   }

@@ -43,6 +43,7 @@ c10::DeviceIndex to_device_index(int64_t value, const char* name);
 c10::ScalarType to_dtype(int32_t value, const char* name);
 c10::Layout to_layout(int32_t value, const char* name);
 c10::MemoryFormat to_memory_format(int32_t value, const char* name);
+c10::DeviceType to_device_type(int32_t value, const char* name);
 std::optional<c10::ScalarType> to_dtype_or_none(int32_t value, const char* name);
 std::optional<c10::Layout> to_layout_or_none(int32_t value, const char* name);
 std::optional<c10::MemoryFormat> to_memory_format_or_none(int32_t value, const char* name);

@@ -3,14 +3,43 @@
 #include <c10/util/Exception.h>
 #include <cxxabi.h>
 
+#include <atomic>
 #include <ios>
+#include <memory>
 #include <new>
 #include <stdexcept>
 
 #include "core/error.h"
+#include "core/exported.h"
 
 namespace capi {
 namespace {
+
+// LibTorch may copy an exception, and keep it after it has been caught, so the error is held in common.
+class HostError : public std::exception {
+ public:
+  using Owner = std::unique_ptr<capi_error, void (*)(capi_error*)>;
+
+  explicit HostError(Owner error) : held_(std::make_shared<Held>(std::move(error))) {}
+  [[nodiscard]] const char* what() const noexcept override { return held_->message.c_str(); }
+
+  // The host's own error the first time, so that it can tell which it was; after that, a copy.
+  [[nodiscard]] capi_error* take() const noexcept {
+    return held_->taken.exchange(true) ? make_error(held_->kind, {held_->message}) : held_->error.release();
+  }
+
+ private:
+  struct Held {
+    explicit Held(Owner owner) : error(std::move(owner)), kind(error->kind), message(error->message) {}
+
+    Owner error;
+    int32_t kind;
+    std::string message;
+    std::atomic<bool> taken{false};
+  };
+
+  std::shared_ptr<Held> held_;
+};
 
 template <class Kind>
 bool is(const std::exception& failure) {
@@ -61,6 +90,8 @@ capi_error* current_exception_as_error(const char* function) {
     throw;
   } catch (const BadArgument& bad) {
     return argument_error(bad.kind, function, bad.argument, bad.item, {bad.fault});
+  } catch (const HostError& failure) {
+    return failure.take();
   } catch (const c10::Error& failure) {
     return from_libtorch(failure);
   } catch (const std::bad_alloc&) {
@@ -73,5 +104,7 @@ capi_error* current_exception_as_error(const char* function) {
     return make_error(CAPI_ERROR_RUNTIME, {function, ": LibTorch threw something that is no std::exception"});
   }
 }
+
+void throw_host_error(capi_error* error) { throw HostError({error, capi_error_release}); }
 
 }  // namespace capi

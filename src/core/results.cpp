@@ -70,4 +70,6 @@ StagedBlock<char*> stage(const std::vector<std::string>& texts, ListOut<char*> o
 
 }  // namespace capi
 
+void* capi_alloc(int64_t bytes) { return bytes > 0 ? std::malloc(bytes) : nullptr; }
+
 void capi_free(void* memory) { std::free(memory); }

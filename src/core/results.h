@@ -59,6 +59,21 @@ struct StagedBlock {
   }
 };
 
+template <class Owner>
+struct StagedPointer {
+  Owner owner;
+  typename Owner::pointer* out;
+
+  void commit() noexcept {
+    if (out != nullptr) *out = owner.release();
+  }
+};
+
+template <class Value, class Deleter>
+StagedPointer<std::unique_ptr<Value, Deleter>> stage(std::unique_ptr<Value, Deleter> owner, Value** out) noexcept {
+  return {std::move(owner), out};
+}
+
 template <class Value>
 StagedValue<Value> stage(Value value, Value* out) {
   return {value, out};

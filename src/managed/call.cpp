@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/exported.h"
+#include "core/handle_bit.h"
 #include "core/list_check.h"
 #include "managed/handles.h"
 
@@ -106,6 +107,10 @@ void ManagedCall::on_refusal(void* context, capi_destructor destructor) noexcept
   }
 }
 
+void ManagedCall::run_out_of_memory() noexcept {
+  if (error_ == nullptr) error_ = out_of_memory_error();
+}
+
 ManagedCall::Places ManagedCall::expect(Form form, uint8_t kind, size_t size, void* out,
                                         int64_t* count_out) noexcept {
   void* memory = out != nullptr || count_out != nullptr ? scratch(sizeof(Pending)) : nullptr;
@@ -137,7 +142,7 @@ void ManagedCall::write_results() noexcept {
 void ManagedCall::drop_results() noexcept {
   for (Pending* result = results_; result != nullptr; result = result->next) {
     for (void* handle : result->handles()) {
-      (HandleTable::looks_like_handle(handle) ? capi_m_release : capi_u_release)(handle);
+      (looks_managed(handle) ? capi_m_release : capi_u_release)(handle);
     }
     if (result->form == Form::Block || result->form == Form::HandleList) capi_free(result->pointer);
   }

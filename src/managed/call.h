@@ -46,6 +46,9 @@ class ManagedCall {
   // A destructor that the unmanaged wrapper would have taken over, to run if the call is never made.
   void on_refusal(void* context, capi_destructor destructor) noexcept;
 
+  // For a step outside this class that found no memory.
+  void run_out_of_memory() noexcept;
+
   // Places for results that become managed handles.
   template <class Managed>
   Unmanaged<Managed>* adopt(Managed* out) noexcept {

@@ -68,8 +68,6 @@ class HandleTable {
   // For an index below the capacity: the handle that is live there, or 0.
   [[nodiscard]] Handle live_handle_at(uint32_t index) const noexcept;
 
-  static bool looks_like_handle(const void* value) noexcept { return reinterpret_cast<intptr_t>(value) < 0; }
-
  private:
   static constexpr uint32_t kSegmentBits = 16;
   static constexpr uint32_t kSegmentSlots = 1U << kSegmentBits;

@@ -28,7 +28,10 @@ capi_context* let_go(ManagedThread& thread, capi_context* context) noexcept {
 }  // namespace
 
 void ManagedThread::on_thread_exit() noexcept {
-  if (current != &own) current->modes = ThreadModes::of_this_thread();
+  if (current != &own) {
+    current->modes = ThreadModes::take();
+    own.modes = {};
+  }
   let_go(*this, std::exchange(current, &own));
   own.scopes.leave_all();
 }
@@ -55,7 +58,7 @@ capi_error* capi_context_switch(capi_context* next, capi_context** previous) {
       return argument_error(CAPI_ERROR_INVALID_ARGUMENT, "context_switch", "next", -1,
                             {"is in use on another thread"});
     }
-    thread->current->modes = ThreadModes::of_this_thread();
+    thread->current->modes = ThreadModes::take();
     target->modes.install();
     before = let_go(*thread, std::exchange(thread->current, target));
   }

@@ -6,13 +6,13 @@
 
 #include "capi/types.h"
 #include "core/per_thread.h"
-#include "core/thread_modes.h"
 #include "managed/scopes.h"
 #include "managed/table.h"
+#include "unmanaged/thread_modes.h"
 
 struct capi_context {
   capi::ScopeStack scopes;
-  capi::ThreadModes modes;        // while it is in use they are LibTorch's, and these are out of date
+  capi::ThreadModes modes;        // while it is in use the thread has them, and these are out of date
   std::atomic<uint8_t> state{0};  // whether it is in use, and whether it is released
 };
 

@@ -1,12 +1,108 @@
 #include "declared/autograd.h"
 
+#include <torch/csrc/autograd/anomaly_mode.h>
+#include <torch/csrc/autograd/autograd.h>
+#include <torch/csrc/autograd/function.h>
+
+#include <atomic>
+
+#include "runtime/backward_pass.h"
+#include "runtime/optional_tensors.h"
+#include "runtime/refusals.h"
+
 namespace capi::runtime {
+namespace {
+
+using torch::autograd::AnomalyMode;
+
+std::atomic<bool> may_use_other_threads{false};
+
+// Beyond this many passes within one, the engine moves to a thread of its own whatever it has been told.
+constexpr int kMostNestedPasses = 60;
+thread_local int passes_in_progress = 0;
+
+void check_outputs(at::TensorList outputs, const OptionalTensors& grad_outputs) {
+  if (outputs.empty()) throw InvalidArgument("outputs", "is empty");
+  if (!grad_outputs.empty() && grad_outputs.size() != outputs.size()) {
+    throw InvalidArgument("grad_outputs", "has ", grad_outputs.size(), " items, but outputs has ", outputs.size());
+  }
+}
+
+}  // namespace
+
+BackwardPass::BackwardPass()
+    : was_multithreaded_(c10::AutogradState::get_tls_state().get_multithreading_enabled()) {
+  const bool multithreaded = may_use_other_threads;
+  if (!multithreaded && passes_in_progress > kMostNestedPasses) {
+    throw Unsupported(c10::str("more than ", kMostNestedPasses,
+                               " backward passes within one need another thread; see autograd_set_multithreading"));
+  }
+  if (!multithreaded) c10::AutogradState::get_tls_state().set_multithreading_enabled(false);
+  ++passes_in_progress;
+}
+
+BackwardPass::~BackwardPass() {
+  --passes_in_progress;
+  c10::AutogradState::get_tls_state().set_multithreading_enabled(was_multithreaded_);
+}
+
+bool tensor_requires_grad(const at::Tensor& self) { return self.requires_grad(); }
+
+void tensor_set_requires_grad(const at::Tensor& self, bool requires_grad) { self.requires_grad_(requires_grad); }
 
 at::Tensor tensor_grad(const at::Tensor& self) { return self.grad(); }
 
+// LibTorch's C++ takes any tensor here, and its kernels then trust the sizes.
+void tensor_set_grad(const at::Tensor& self, const std::optional<at::Tensor>& grad) {
+  if (!grad) return self.mutable_grad().reset();
+  if (grad->is_same(self)) throw InvalidArgument("grad", "is the tensor itself");
+  if (grad->dtype() != self.dtype() || grad->device() != self.device()) {
+    throw InvalidArgument("grad", "is ", c10::getDtypeNames(grad->scalar_type()).first, " on ", grad->device(),
+                          ", but the tensor is ", c10::getDtypeNames(self.scalar_type()).first, " on ",
+                          self.device());
+  }
+  if (grad->layout() != self.layout() && !grad->is_sparse()) {
+    throw InvalidArgument("grad", "has the layout ", grad->layout(), ", but the tensor has ", self.layout());
+  }
+  if (grad->sizes() != self.sizes()) {
+    throw InvalidArgument("grad", "has the sizes ", grad->sizes(), ", but the tensor has ", self.sizes());
+  }
+  self.mutable_grad() = *grad;
+}
+
+std::string tensor_grad_fn_name(const at::Tensor& self) { return self.grad_fn() ? self.grad_fn()->name() : ""; }
+
 void tensor_backward(const at::Tensor& self, const std::optional<at::Tensor>& gradient,
                      std::optional<bool> retain_graph, bool create_graph) {
-  self.backward(gradient.value_or(at::Tensor()), retain_graph, create_graph);
+  const BackwardPass pass;
+  torch::autograd::backward({self}, {gradient.value_or(at::Tensor())}, retain_graph, create_graph);
 }
+
+void autograd_backward(at::TensorList outputs, const OptionalTensors& grad_outputs,
+                       std::optional<bool> retain_graph, bool create_graph, at::TensorList inputs) {
+  check_outputs(outputs, grad_outputs);
+  const BackwardPass pass;
+  torch::autograd::backward(outputs.vec(), with_undefined(grad_outputs), retain_graph, create_graph, inputs.vec());
+}
+
+std::vector<at::Tensor> autograd_grad(at::TensorList outputs, at::TensorList inputs,
+                                      const OptionalTensors& grad_outputs, std::optional<bool> retain_graph,
+                                      bool create_graph, bool allow_unused) {
+  check_outputs(outputs, grad_outputs);
+  if (inputs.empty()) throw InvalidArgument("inputs", "is empty");
+  const BackwardPass pass;
+  return torch::autograd::grad(outputs.vec(), inputs.vec(), with_undefined(grad_outputs), retain_graph,
+                               create_graph, allow_unused);
+}
+
+void autograd_set_detect_anomaly(bool enabled, bool check_nan) { AnomalyMode::set_enabled(enabled, check_nan); }
+
+std::tuple<bool, bool> autograd_detects_anomaly() {
+  return {AnomalyMode::is_enabled(), AnomalyMode::should_check_nan()};
+}
+
+void autograd_set_multithreading(bool enabled) { may_use_other_threads = enabled; }
+
+bool autograd_multithreading() { return may_use_other_threads; }
 
 }  // namespace capi::runtime

@@ -2,6 +2,8 @@
 
 #include <ATen/EmptyTensor.h>
 
+#include "runtime/refusals.h"
+
 namespace capi::runtime {
 
 bool overruns_storage(const at::Tensor& tensor) noexcept {
@@ -11,6 +13,11 @@ bool overruns_storage(const at::Tensor& tensor) noexcept {
   } catch (const std::exception&) {
     return true;  // its extent overflows
   }
+}
+
+void check_bounds(const at::Tensor& self) {
+  if (overruns_storage(self))
+    throw InvalidArgument("self", "reaches beyond its storage, as after a resize that failed");
 }
 
 }  // namespace capi::runtime

@@ -8,4 +8,7 @@ namespace capi::runtime {
 // finds that the storage cannot grow, as one over the host's memory cannot.
 bool overruns_storage(const at::Tensor& tensor) noexcept;
 
+// Refuses such a tensor, as the argument "self".
+void check_bounds(const at::Tensor& self);
+
 }  // namespace capi::runtime

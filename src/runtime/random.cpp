@@ -31,4 +31,16 @@ int64_t generator_seed(at::Generator self) {
 
 at::Device generator_device(at::Generator self) { return self.device(); }
 
+at::Tensor generator_state(at::Generator self) {
+  const std::scoped_lock lock(self.mutex());
+  return self.get_state();
+}
+
+void generator_set_state(at::Generator self, const at::Tensor& state) {
+  // LibTorch reads the state as a struct, straight from the tensor's memory, which a view may not align.
+  const at::Tensor aligned = state.is_cpu() && state.layout() == at::kStrided ? state.clone() : state;
+  const std::scoped_lock lock(self.mutex());
+  self.set_state(aligned);
+}
+
 }  // namespace capi::runtime

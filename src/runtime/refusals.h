@@ -21,4 +21,11 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A callback of the host's said that it succeeded, but what it gave cannot be used.
+struct BadCallback : std::runtime_error {
+  template <class... Pieces>
+  explicit BadCallback(const char* first, const Pieces&... pieces)
+      : std::runtime_error(c10::str(first, pieces...)) {}
+};
+
 }  // namespace capi::runtime

@@ -16,6 +16,7 @@
 #include "declared/tensor_properties.h"
 #include "runtime/bounds.h"
 #include "runtime/refusals.h"
+#include "runtime/sparse_parts.h"
 
 namespace capi::runtime {
 namespace {
@@ -80,21 +81,14 @@ at::Tensor as_bits(const at::Tensor& tensor) {
 
 // LibTorch trusts a sparse tensor's indices, and writes wherever they point.
 at::Tensor checked_dense(const at::Tensor& tensor) {
-  const at::Layout layout = tensor.layout();
-  if (layout == at::kSparse) {
-    at::_validate_sparse_coo_tensor_args(tensor._indices(), tensor._values(), tensor.sizes());
-  } else if (layout != at::kMkldnn) {
-    const bool by_rows = layout == at::kSparseCsr || layout == at::kSparseBsr;
-    at::_validate_sparse_compressed_tensor_args(by_rows ? tensor.crow_indices() : tensor.ccol_indices(),
-                                                by_rows ? tensor.col_indices() : tensor.row_indices(),
-                                                tensor.values(), tensor.sizes(), layout);
+  const std::vector<SparsePart> parts = sparse_parts(tensor);
+  if (tensor.is_sparse()) {
+    at::_validate_sparse_coo_tensor_args(parts[0].tensor, parts[1].tensor, tensor.sizes());
+  } else if (!parts.empty()) {
+    at::_validate_sparse_compressed_tensor_args(parts[0].tensor, parts[1].tensor, parts[2].tensor, tensor.sizes(),
+                                                tensor.layout());
   }
   return tensor.to_dense();
-}
-
-void check_bounds(const at::Tensor& self) {
-  if (overruns_storage(self))
-    throw InvalidArgument("self", "reaches beyond its storage, as after a resize that failed");
 }
 
 // A strided tensor whose memory holds the values of `self`, on the same device.

@@ -1,6 +1,8 @@
 // The wrappers do the work of moving between the layers: here an object is the same in both.
 #include "declared/transfer.h"
 
+#include "runtime/objects.h"
+
 namespace capi::runtime {
 
 at::Tensor tensor_from_unmanaged(const at::Tensor& source) { return source; }
@@ -11,5 +13,17 @@ at::Generator generator_to_unmanaged(at::Generator self) { return self; }
 
 at::Storage storage_from_unmanaged(const at::Storage& source) { return source; }
 at::Storage storage_to_unmanaged(const at::Storage& self) { return self; }
+
+Ref<AutogradCtx> autograd_ctx_from_unmanaged(AutogradCtx& source) { return share(source); }
+Ref<AutogradCtx> autograd_ctx_to_unmanaged(AutogradCtx& self) { return share(self); }
+
+Ref<Hook> hook_from_unmanaged(Hook& source) { return share(source); }
+Ref<Hook> hook_to_unmanaged(Hook& self) { return share(self); }
+
+Ref<Optimizer> optimizer_from_unmanaged(Optimizer& source) { return share(source); }
+Ref<Optimizer> optimizer_to_unmanaged(Optimizer& self) { return share(self); }
+
+Ref<GradScaler> grad_scaler_from_unmanaged(GradScaler& source) { return share(source); }
+Ref<GradScaler> grad_scaler_to_unmanaged(GradScaler& self) { return share(self); }
 
 }  // namespace capi::runtime

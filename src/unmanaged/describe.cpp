@@ -1,5 +1,6 @@
 #include "unmanaged/describe.h"
 
+#include "runtime/sparse_parts.h"
 #include "unmanaged/handles.h"
 
 namespace capi {
@@ -8,16 +9,10 @@ namespace {
 // A view keeps all of its storage alive, so that is the size that matters here.
 size_t bytes_held(const at::Tensor& tensor) {
   if (tensor.has_storage()) return tensor.storage().nbytes();
-  if (tensor.is_sparse()) return bytes_held(tensor._indices()) + bytes_held(tensor._values());
-  if (tensor.layout() == at::kSparseCsr || tensor.layout() == at::kSparseBsr) {
-    return bytes_held(tensor.crow_indices()) + bytes_held(tensor.col_indices()) +
-           bytes_held(tensor.detach().values());
-  }
-  if (tensor.layout() == at::kSparseCsc || tensor.layout() == at::kSparseBsc) {
-    return bytes_held(tensor.ccol_indices()) + bytes_held(tensor.row_indices()) +
-           bytes_held(tensor.detach().values());
-  }
-  return tensor.numel() * tensor.itemsize();
+  if (tensor.is_mkldnn()) return tensor.numel() * tensor.itemsize();
+  size_t bytes = 0;
+  for (const runtime::SparsePart& part : runtime::sparse_parts(tensor)) bytes += bytes_held(part.tensor);
+  return bytes;
 }
 
 std::string describe_tensor(const at::Tensor& tensor) {

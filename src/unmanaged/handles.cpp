@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/exported.h"
+#include "core/handle_bit.h"
 #include "core/process.h"
 #include "runtime/bounds.h"
 
@@ -28,7 +29,7 @@ BorrowedOptional::BorrowedOptional(capi_u_tensor handle) : value() {
 }
 
 void refuse_if_managed(const void* handle, const char* name) {
-  if (reinterpret_cast<intptr_t>(handle) >= 0) return;
+  if (!looks_managed(handle)) return;
   throw BadArgument(name, "is a managed handle, not an unmanaged one", -1, CAPI_ERROR_INVALID_HANDLE);
 }
 

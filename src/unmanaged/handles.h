@@ -108,6 +108,12 @@ StagedHandle<capi_u_generator> stage(at::Generator generator, capi_u_generator* 
 StagedHandle<capi_u_storage> stage(at::Storage storage, capi_u_storage* out) noexcept;
 StagedTensors stage(std::vector<at::Tensor> tensors, ListOut<capi_u_tensor> out);
 
+// An object of our own.
+template <class Object, class Handle>
+StagedHandle<Handle> stage(c10::intrusive_ptr<Object> object, Handle* out) noexcept {
+  return {std::move(object), out};
+}
+
 // The two results that nearly every operator has, each in one call.
 void store(at::Tensor&& tensor, capi_u_tensor* out) noexcept;
 void store(at::Tensor& tensor, capi_u_tensor* out) noexcept;

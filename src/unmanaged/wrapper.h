@@ -8,6 +8,7 @@
 #include "core/dimnames.h"
 #include "core/options.h"
 #include "core/results.h"
+#include "runtime/backward_pass.h"
 #include "unmanaged/guard.h"
 #include "unmanaged/handles.h"
 

@@ -31,6 +31,22 @@ TEST_F(Emit, AFunctionThatTouchesNoHandleHasOneSymbol) {
   EXPECT_EQ(function("seed")["symbols"], (nlohmann::json{{"unmanaged", "capi_seed"}, {"managed", "capi_seed"}}));
 }
 
+TEST_F(Emit, ACallbackIsAFunctionOfItsLayerAContextAndADestructor) {
+  declare({{"f", {}}});
+  write("spec/runtime/watch.yaml", "- {declare: 'watch(tensor_hook hook) -> ()', doc: d}");
+  run();
+  EXPECT_EQ(
+      function("watch")["prototypes"]["managed"],
+      "capi_error *capi_m_watch(capi_m_tensor_hook hook, void *hook_context, capi_destructor hook_destructor);");
+  EXPECT_THAT(read("out/include/capi/types.h"),
+              HasSubstr("typedef capi_error *(*capi_m_tensor_hook)(void *context, capi_m_tensor grad, "
+                        "capi_m_tensor *replacement);"));
+  const auto callbacks = nlohmann::json::parse(read("out/share/torch_capi/manifest.json"))["callbacks"];
+  EXPECT_EQ(callbacks["tensor_hook"]["params"][0]["type"], "pointer");
+  EXPECT_EQ(callbacks["tensor_hook"]["results"][0]["type"], "tensor");
+  EXPECT_EQ(callbacks["deleter"]["returns"], "void");
+}
+
 TEST_F(Emit, OutputIsDeterministicAndRewrittenOnlyWhereItChanged) {
   declare({{"f", {{"self"}}}, {"g", {{"n", "int"}}}});
   run();

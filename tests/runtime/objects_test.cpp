@@ -23,6 +23,28 @@ TYPED_TEST(Objects, ManualSeedSeedsTheDefaultGenerator) {
   EXPECT_EQ(device.type, CAPI_DEVICE_CPU);
 }
 
+TYPED_TEST(Objects, AGeneratorGoesOnFromAStateThatItOrAnotherGave) {
+  GENERATOR usual;
+  GENERATOR own;
+  TENSOR state;
+  TENSOR drawn;
+  const int64_t size = 3;
+  ASSERT_OK(API(generator_default)(nullptr, usual.out()));
+  ASSERT_OK(API(generator_new)(nullptr, own.out()));
+  at::randn({1});  // leaves the second number of a pair in the state
+  ASSERT_OK(API(generator_state)(usual, state.out()));
+  const at::Tensor expected = at::randn({size});
+
+  const at::Tensor unaligned = at::cat({at::zeros({1}, at::kByte), *state}).slice(0, 1);
+  ASSERT_OK(API(generator_set_state)(own, TENSOR(unaligned)));
+  ASSERT_OK(API(randn_lG)(&size, 1, own, drawn.out()));
+  EXPECT_SAME(*drawn, expected);
+  ASSERT_OK(API(generator_set_state)(usual, state));
+  EXPECT_FAILS(API(generator_set_state)(usual, TENSOR((*state).slice(0, 1))), RUNTIME, "size");
+  EXPECT_FAILS(API(generator_set_state)(usual, TENSOR((*state).to(at::kFloat))), TYPE, "ByteTensor");
+  EXPECT_SAME(at::randn({size}), expected);
+}
+
 TYPED_TEST(Objects, ADeviceWithNoGeneratorsIsAnError) {
   const capi_device meta{CAPI_DEVICE_META, -1};
   EXPECT_NE(outcome_of(API(generator_new)(&meta, nullptr)).kind, 0);

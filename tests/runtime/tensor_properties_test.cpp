@@ -48,4 +48,60 @@ TYPED_TEST(TensorProperties, OffsetAndContiguityAreLibTorchs) {
   EXPECT_TRUE(contiguous);
 }
 
+TYPED_TEST(TensorProperties, OneDimensionAndOneElementHaveTheirSizes) {
+  const TENSOR tensor(at::empty({2, 3, 5}, at::kShort).permute({2, 0, 1}));
+  int64_t number = 0;
+  ASSERT_OK(API(tensor_size)(tensor, -1, &number));
+  EXPECT_EQ(number, 3);
+  ASSERT_OK(API(tensor_stride)(tensor, 1, &number));
+  EXPECT_EQ(number, 15);
+  ASSERT_OK(API(tensor_element_size)(tensor, &number));
+  EXPECT_EQ(number, 2);
+  ASSERT_OK(capi_dtype_size(CAPI_DTYPE_COMPLEX128, &number));
+  EXPECT_EQ(number, 16);
+  EXPECT_FAILS(API(tensor_size)(tensor, 3, &number), INDEX, "out of range");
+}
+
+TYPED_TEST(TensorProperties, AViewKnowsItsBaseAndSharesItsStorage) {
+  const at::Tensor base = at::empty({1, 2, 3, 4}).contiguous(at::MemoryFormat::ChannelsLast);
+  const TENSOR view(base.slice(2, 1));
+  const auto ask = [](auto question, const auto&... tensors) {
+    bool answer = false;
+    EXPECT_OK(question(tensors..., &answer));
+    return answer;
+  };
+  TENSOR found;
+  int32_t format = 0;
+  ASSERT_OK(API(tensor_base)(view, found.out()));
+  EXPECT_TRUE(ask(API(tensor_is_same), found, TENSOR(base)));
+  EXPECT_FALSE(ask(API(tensor_is_same), found, view));
+  EXPECT_TRUE(ask(API(tensor_is_alias_of), found, view));
+  EXPECT_FALSE(ask(API(tensor_is_alias_of), found, TENSOR(base.to_sparse())));
+  EXPECT_FALSE(ask(API(tensor_is_quantized), view) || ask(API(tensor_is_nested), view));
+  EXPECT_TRUE(ask(API(tensor_is_quantized), TENSOR(at::quantize_per_tensor(at::ones({1}), 1, 0, at::kQInt8))));
+  EXPECT_TRUE(ask(API(tensor_is_nested), TENSOR(at::_nested_tensor_from_tensor_list({at::ones({1})}))));
+  ASSERT_OK(API(tensor_suggest_memory_format)(view, &format));
+  EXPECT_EQ(format, CAPI_MEMORY_FORMAT_CHANNELS_LAST);
+  ASSERT_OK(API(tensor_base)(TENSOR(base), found.out()));
+  EXPECT_EQ(found.get(), nullptr);
+}
+
+TYPED_TEST(TensorProperties, ADimensionWithNoNameHasTheWildcard) {
+  const TENSOR tensor(at::empty({2, 3}));
+  const auto names = [&] {
+    char** items = nullptr;
+    int64_t count = 0;
+    bool named = false;
+    EXPECT_OK(API(tensor_names)(tensor, &items, &count));
+    EXPECT_OK(API(tensor_has_names)(tensor, &named));
+    return std::pair(named, take_strings(items, count));
+  };
+  EXPECT_THAT(names(), testing::Pair(false, testing::ElementsAre("*", "*")));
+#if __has_include(<ATen/core/Dimname.h>)
+  const char* const given[] = {"*", "columns"};
+  ASSERT_OK(API(tensor_rename__N)(tensor, LIST(given), nullptr));
+  EXPECT_THAT(names(), testing::Pair(true, testing::ElementsAre("*", "columns")));
+#endif
+}
+
 }  // namespace

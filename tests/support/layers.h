@@ -15,6 +15,10 @@ struct Unmanaged {
   using Tensor = capi_u_tensor;
   using Generator = capi_u_generator;
   using Storage = capi_u_storage;
+  using Ctx = capi_u_autograd_ctx;
+  using Hook = capi_u_hook;
+  using Optimizer = capi_u_optimizer;
+  using Scaler = capi_u_grad_scaler;
   static auto pick(auto unmanaged, auto /*managed*/) { return unmanaged; }
 };
 
@@ -22,6 +26,10 @@ struct Managed {
   using Tensor = capi_m_tensor;
   using Generator = capi_m_generator;
   using Storage = capi_m_storage;
+  using Ctx = capi_m_autograd_ctx;
+  using Hook = capi_m_hook;
+  using Optimizer = capi_m_optimizer;
+  using Scaler = capi_m_grad_scaler;
   static auto pick(auto /*unmanaged*/, auto managed) { return managed; }
 };
 
@@ -69,6 +77,20 @@ class HeldTensor : public Held<TypeParam, typename TypeParam::Tensor> {
   at::Tensor operator*() const { return tensor_behind<TypeParam>(this->get()); }
 };
 
+// A list argument, with NULL for an undefined tensor.
+template <class TypeParam>
+class HeldList : public std::vector<typename TypeParam::Tensor> {
+ public:
+  explicit HeldList(at::TensorList tensors) : std::vector<typename TypeParam::Tensor>(tensors.size()) {
+    for (size_t i = 0; i < tensors.size(); ++i) {
+      if (!tensors[i].defined()) continue;
+      EXPECT_OK(API(tensor_from_unmanaged)(raw(tensors[i]), &(*this)[i]));
+    }
+  }
+  HeldList(const HeldList&) = delete;
+  ~HeldList() { API(release_array)(this->data(), std::ssize(*this)); }
+};
+
 // A list result, which it frees.
 template <class TypeParam>
 struct HeldTensors {
@@ -89,6 +111,12 @@ struct HeldTensors {
 inline std::vector<int64_t> take_ints(int64_t* items, int64_t count) {
   std::vector<int64_t> values(items, items + count);
   capi_free(items);
+  return values;
+}
+
+inline std::vector<std::string> take_strings(char** items, int64_t count) {
+  std::vector<std::string> values(items, items + count);
+  capi_free(static_cast<void*>(items));
   return values;
 }
 
@@ -120,6 +148,13 @@ using Layers = testing::Types<Unmanaged, Managed>;
 #define TENSORS HeldTensors<TypeParam>
 #define GENERATOR Held<TypeParam, typename TypeParam::Generator>
 #define STORAGE Held<TypeParam, typename TypeParam::Storage>
+#define HOOK Held<TypeParam, typename TypeParam::Hook>
+#define OPTIMIZER Held<TypeParam, typename TypeParam::Optimizer>
+#define SCALER Held<TypeParam, typename TypeParam::Scaler>
+
+// These tensors as the two arguments of a list. Each is evaluated twice.
+#define LIST_OF(...) \
+  HeldList<TypeParam>(std::vector<at::Tensor>{__VA_ARGS__}).data(), std::ssize(std::vector<at::Tensor>{__VA_ARGS__})
 
 // An array as the two arguments of a list.
 #define LIST(array) std::data(array), std::ssize(array)

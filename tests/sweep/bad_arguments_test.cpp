@@ -69,7 +69,9 @@ class BadArguments : public NoLeaks {
     std::vector<Fault> faults;
     if (shape == "list" || shape == "bytes") add_list_faults(type, optional, faults);
     if (managed && (shape == "handle" || type.ends_with("tensor_list"))) add_handle_faults(type, faults);
-    if (!optional && type != "options" && (shape.ends_with("handle") || shape == "struct" || shape == "string")) {
+    const bool is_pointer = shape.ends_with("handle") || shape == "struct" || shape == "string" ||
+                            shape == "callback" || type == "dlpack";
+    if (!optional && type != "options" && is_pointer) {
       faults.push_back({"NULL", [](Words& w) { w[0].pointer = nullptr; }});
     }
     if (shape == "enum") {
@@ -81,6 +83,8 @@ class BadArguments : public NoLeaks {
       faults.push_back({"the kind 0", [](Words& w) { target<capi_scalar>(w).kind = 0; }});
       faults.push_back({"an unknown kind", [](Words& w) { target<capi_scalar>(w).kind = 6; }});
     }
+    if (type == "index_list")
+      faults.push_back({"an unknown kind", [](Words& w) { target<capi_index>(w).kind = 7; }});
     if (type == "device" || type == "stream") {
       faults.push_back({"an unknown device type", [](Words& w) { target<capi_device>(w).type = 1000; }});
       faults.push_back({"a device index out of range", [](Words& w) { target<capi_device>(w).index = -2; }});
@@ -112,9 +116,9 @@ std::string check_refusal(const Json& function, const char* layer, size_t index,
   }
   if (call.wrote_a_result()) return "a result was written";
   if (!recorder.calls.empty()) return "the operator was called";
-  const auto deleters =
-      std::ranges::count(function.at("params"), "deleter", [](const Json& p) { return p.at("type"); });
-  return call.deleter_calls == deleters ? "" : "the deleter did not run exactly once";
+  const auto deleters = std::ranges::count_if(
+      function.at("params"), [](const Json& p) { return manifest().at("callbacks").contains(p.at("type")); });
+  return call.deleter_calls == deleters ? "" : "a deleter did not run exactly once";
 }
 
 TEST_F(BadArguments, EachIsRefusedByNameWithNoResultAndNoLeak) {

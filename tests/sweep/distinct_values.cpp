@@ -6,6 +6,18 @@
 
 #include <algorithm>
 
+#include "support/manifest.h"
+
+namespace {
+
+// Calls that take these are only made to be refused, before the object is looked at, so any object stands in.
+bool is_our_object(const std::string& type) {
+  const auto& types = manifest().at("types");
+  return types.contains(type) && types.at(type).at("shape").get<std::string>().ends_with("handle");
+}
+
+}  // namespace
+
 c10::IValue DistinctValues::remember(c10::IValue object) { return objects_.emplace_back(std::move(object)); }
 
 c10::IValue DistinctValues::make_list(const std::string& type, size_t length) {
@@ -26,6 +38,8 @@ c10::IValue DistinctValues::make(const std::string& type, size_t length) {
   if (type.ends_with("tensor")) return remember(at::Tensor(at::detail::empty_cpu({1}, at::kFloat)));
   if (type.ends_with("generator")) return remember(at::detail::createCPUGenerator());
   if (type.ends_with("storage")) return remember(at::detail::empty_cpu({1}, at::kFloat).storage());
+  if (is_our_object(type))
+    return remember(c10::IValue::make_capsule(c10::make_intrusive<torch::CustomClassHolder>()));
   if (type.ends_with("_list")) return make_list(type, length);
   if (type == "bool") return ((++bools_ >> round_) & 1) != 0;
   if (type == "int")
@@ -36,6 +50,7 @@ c10::IValue DistinctValues::make(const std::string& type, size_t length) {
   if (type == "dtype") return (n + (int64_t{9} * round_)) % static_cast<int64_t>(at::ScalarType::Undefined);
   if (type == "layout") return n % static_cast<int64_t>(at::Layout::NumOptions);
   if (type == "memory_format" || type == "qscheme") return n % 4;
+  if (type == "device_type") return static_cast<int64_t>(at::kCPU);
   if (type == "device") return at::Device(n % 2 == 0 ? at::kCUDA : at::kXPU, static_cast<c10::DeviceIndex>(n % 60));
   if (type == "stream") return at::Stream(at::Stream::UNSAFE, make("device").toDevice(), 1000 + n);
   if (type == "options") {

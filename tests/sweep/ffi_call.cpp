@@ -123,6 +123,7 @@ std::vector<Word> FfiCall::list_words(const std::string& item_type, const c10::I
   if (item_type == "double") return array([](Item item) { return item.toDouble(); });
   if (item_type == "bool") return array([](Item item) { return static_cast<uint8_t>(item.toBool()); });
   if (item_type == "scalar") return array(c_scalar);
+  if (item_type == "index") return array([](Item item) { return capi_index{CAPI_INDEX_INT, item.toInt(), 0, 0}; });
   return array([&](Item item) { return to_pointer(item_type, item); });
 }
 
@@ -134,10 +135,12 @@ std::vector<Word> FfiCall::to_words(const std::string& type, bool optional, cons
   if (type == "optional_tensor_list") return list_words("tensor", value);
   if (type.ends_with("_list")) return list_words(type.substr(0, type.size() - 5), value);
   if (type == "bytes" || type == "buffer") return {pointer_word(keep<int64_t>({0})), int_word(8)};
-  if (type == "deleter") {
-    const capi_destructor count = [](void* calls) { ++*static_cast<int*>(calls); };
-    return {pointer_word(&deleter_calls), pointer_word(reinterpret_cast<void*>(count))};
-  }
+  const capi_destructor count = [](void* calls) { ++*static_cast<int*>(calls); };
+  const Word counter = pointer_word(reinterpret_cast<void*>(count));
+  if (type == "deleter") return {pointer_word(&deleter_calls), counter};
+  // These are for calls that are refused, so the function is never called, and the DLPack tensor is the fault.
+  if (manifest().at("callbacks").contains(type)) return {counter, pointer_word(&deleter_calls), counter};
+  if (type == "dlpack") return {pointer_word(nullptr)};
   return {pointer_word(to_pointer(type, value))};
 }
 

@@ -1,0 +1,9 @@
+- declare: optimizer_state(optimizer self) -> (string_list names, tensor_list tensors)
+  doc: >-
+    All that the optimizer knows but the parameters themselves, as copies on the CPU: "format_version", "algorithm",
+    "param_groups.0.lr", "state.3.exp_avg" and so on.
+
+- declare: optimizer_load_state(optimizer! self, string_list names, tensor_list tensors) -> ()
+  doc: >-
+    Takes a copy of what optimizer_state gave, in any order, options included. The algorithm, the groups and the
+    parameters' sizes must be the same. If anything is wrong, nothing changes.

@@ -1,0 +1,7 @@
+// The objects of our own that a handle can stand for.
+#pragma once
+
+#include "runtime/autograd_ctx.h"
+#include "runtime/grad_scaler.h"
+#include "runtime/hook.h"
+#include "runtime/optimizer.h"

@@ -1,0 +1,44 @@
+#include "declared/settings.h"
+
+#include <ATen/Context.h>
+#include <c10/core/DefaultDtype.h>
+
+#include "runtime/refusals.h"
+
+namespace capi::runtime {
+
+void default_dtype_set(at::ScalarType dtype) {
+  if (dtype != at::kFloat && dtype != at::kDouble && dtype != at::kHalf && dtype != at::kBFloat16) {
+    throw InvalidArgument("dtype", "is ", c10::getDtypeNames(dtype).first,
+                          ", not float32, float64, float16 or bfloat16");
+  }
+  c10::set_default_dtype(c10::scalarTypeToTypeMeta(dtype));
+}
+
+at::ScalarType default_dtype_get() { return c10::get_default_dtype_as_scalartype(); }
+
+void deterministic_algorithms_set(bool enabled, bool warn_only) {
+  at::globalContext().setDeterministicAlgorithms(enabled, warn_only);
+}
+
+std::tuple<bool, bool> deterministic_algorithms_get() {
+  return {at::globalContext().deterministicAlgorithms(), at::globalContext().deterministicAlgorithmsWarnOnly()};
+}
+
+// LibTorch only warns of a word that it does not know.
+void float32_matmul_precision_set(std::string_view precision) {
+  if (precision != "highest" && precision != "high" && precision != "medium") {
+    throw InvalidArgument("precision", "is '", precision, "', not 'highest', 'high' or 'medium'");
+  }
+  at::globalContext().setFloat32MatmulPrecision(std::string(precision));
+}
+
+std::string float32_matmul_precision_get() {
+  switch (at::globalContext().float32MatmulPrecision()) {
+    case at::Float32MatmulPrecision::HIGH: return "high";
+    case at::Float32MatmulPrecision::MEDIUM: return "medium";
+    default: return "highest";
+  }
+}
+
+}  // namespace capi::runtime

@@ -1,0 +1,78 @@
+#include "runtime/thread_modes.h"
+
+#include <ATen/autocast_mode.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+namespace capi::runtime {
+namespace {
+
+// Plain values: glibc aborts if it has no memory to register a thread_local's destructor.
+thread_local OpenModes* open_here = nullptr;
+thread_local bool in_a_context = false;
+
+// A context's modes outlive the thread, and go back to the context.
+void at_thread_exit(void* /*key*/) noexcept {
+  if (!in_a_context) delete std::exchange(open_here, nullptr);
+}
+
+}  // namespace
+
+ModeValues ModeValues::of_this_thread() noexcept {
+  return {c10::AutogradState::get_tls_state(), c10::impl::tls_local_dispatch_key_set(),
+          at::autocast::get_autocast_dtype(c10::kCPU), at::autocast::get_autocast_dtype(c10::kCUDA),
+          at::autocast::is_autocast_cache_enabled()};
+}
+
+void ModeValues::install() const noexcept {
+  c10::AutogradState::set_tls_state(autograd);
+  c10::impl::_force_tls_local_dispatch_key_set(dispatch_keys);
+  at::autocast::set_autocast_dtype(c10::kCPU, cpu_autocast_dtype);
+  at::autocast::set_autocast_dtype(c10::kCUDA, cuda_autocast_dtype);
+  at::autocast::set_autocast_cache_enabled(autocast_cache);
+}
+
+OpenModes& open_modes() {
+  if (open_here == nullptr) {
+    static pthread_key_t key;
+    static const bool has_key = pthread_key_create(&key, at_thread_exit) == 0;
+    if (has_key) pthread_setspecific(key, &key);
+    open_here = new OpenModes;
+  }
+  return *open_here;
+}
+
+void leave_modes(OpenModes& modes, size_t first) noexcept {
+  if (first >= modes.size()) return;
+  const bool cached = std::ranges::any_of(std::span(modes).subspan(first), &OpenMode::caches_casts);
+  modes[first].before.install();
+  while (modes.size() > first) modes.pop_back();
+  // Last, since it releases tensors, whose deleters may use the modes again.
+  if (cached) at::autocast::clear_cache();
+}
+
+ThreadModes ThreadModes::take() noexcept {
+  ThreadModes modes;
+  modes.values_ = ModeValues::of_this_thread();
+  modes.open_.reset(std::exchange(open_here, nullptr));
+  modes.of_a_context_ = in_a_context;
+  return modes;
+}
+
+void ThreadModes::install() noexcept {
+  values_.install();
+  open_here = open_.release();
+  in_a_context = of_a_context_;
+}
+
+ModeFence::ModeFence() noexcept : outer_(std::exchange(open_here, nullptr)) {}
+
+ModeFence::~ModeFence() {
+  const std::unique_ptr<OpenModes> inner(std::exchange(open_here, outer_));
+  if (inner) leave_modes(*inner, 0);
+}
+
+}  // namespace capi::runtime

@@ -1,0 +1,13 @@
+// The host's functions, as C++ ones that src/runtime can call.
+#pragma once
+
+#include "capi/types.h"
+#include "runtime/types.h"
+
+namespace capi {
+
+runtime::TensorHook to_tensor_hook(capi_u_tensor_hook function, runtime::HostContext context, const char* name);
+runtime::AutogradPass to_autograd_pass(capi_u_autograd_pass function, runtime::HostContext context,
+                                       const char* name);
+
+}  // namespace capi

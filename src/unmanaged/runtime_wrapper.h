@@ -1,0 +1,49 @@
+// What the wrappers of the hand-written functions use, besides what an operator's does.
+#pragma once
+
+#include "core/error.h"
+#include "runtime/objects.h"
+#include "runtime/types.h"
+#include "unmanaged/callbacks.h"
+#include "unmanaged/wrapper.h"
+
+namespace capi {
+
+template <class Object>
+Object& to_object(void* handle, const char* name) {
+  if (handle == nullptr) refuse_null(name);
+  return static_cast<Object&>(*static_cast<c10::intrusive_ptr_target*>(handle));
+}
+
+inline constexpr auto to_autograd_ctx = to_object<runtime::AutogradCtx>;
+inline constexpr auto to_hook = to_object<runtime::Hook>;
+inline constexpr auto to_optimizer = to_object<runtime::Optimizer>;
+inline constexpr auto to_grad_scaler = to_object<runtime::GradScaler>;
+
+template <class Owner>
+Owner unless_null(Owner owner, const char* name) {
+  if (!owner) refuse_null(name);
+  return owner;
+}
+
+inline c10::SmallVector<runtime::Index, 8> to_index_list(const capi_index* items, int64_t count, const char* name) {
+  using Kind = runtime::Index::Kind;
+  c10::SmallVector<runtime::Index, 8> list;
+  list.reserve(checked_count(items, count, name));
+  for (int64_t i = 0; i < count; ++i) {
+    const capi_index& item = items[i];
+    const auto add = [&](Kind kind) { list.push_back({kind, item.start, item.stop, item.step}); };
+    switch (item.kind) {
+      case CAPI_INDEX_INT: add(Kind::Int); break;
+      case CAPI_INDEX_SLICE: add(Kind::Slice); break;
+      case CAPI_INDEX_ELLIPSIS: add(Kind::Ellipsis); break;
+      case CAPI_INDEX_NEW_AXIS: add(Kind::NewAxis); break;
+      case CAPI_INDEX_BOOL: add(Kind::Bool); break;
+      case CAPI_INDEX_TENSOR: add(Kind::Tensor); break;
+      default: throw BadArgument(name, "has the unknown index kind " + std::to_string(item.kind), i);
+    }
+  }
+  return list;
+}
+
+}  // namespace capi

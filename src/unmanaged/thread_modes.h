@@ -1,0 +1,10 @@
+// The part of src/runtime that a context holds.
+#pragma once
+
+#include "runtime/thread_modes.h"
+
+namespace capi {
+
+using runtime::ThreadModes;
+
+}  // namespace capi
