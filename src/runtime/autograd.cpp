@@ -4,8 +4,6 @@
 #include <torch/csrc/autograd/autograd.h>
 #include <torch/csrc/autograd/function.h>
 
-#include <atomic>
-
 #include "runtime/backward_pass.h"
 #include "runtime/optional_tensors.h"
 #include "runtime/refusals.h"
@@ -15,12 +13,6 @@ namespace {
 
 using torch::autograd::AnomalyMode;
 
-std::atomic<bool> may_use_other_threads{false};
-
-// Beyond this many passes within one, the engine moves to a thread of its own whatever it has been told.
-constexpr int kMostNestedPasses = 60;
-thread_local int passes_in_progress = 0;
-
 void check_outputs(at::TensorList outputs, const OptionalTensors& grad_outputs) {
   if (outputs.empty()) throw InvalidArgument("outputs", "is empty");
   if (!grad_outputs.empty() && grad_outputs.size() != outputs.size()) {
@@ -29,22 +21,6 @@ void check_outputs(at::TensorList outputs, const OptionalTensors& grad_outputs) 
 }
 
 }  // namespace
-
-BackwardPass::BackwardPass()
-    : was_multithreaded_(c10::AutogradState::get_tls_state().get_multithreading_enabled()) {
-  const bool multithreaded = may_use_other_threads;
-  if (!multithreaded && passes_in_progress > kMostNestedPasses) {
-    throw Unsupported(c10::str("more than ", kMostNestedPasses,
-                               " backward passes within one need another thread; see autograd_set_multithreading"));
-  }
-  if (!multithreaded) c10::AutogradState::get_tls_state().set_multithreading_enabled(false);
-  ++passes_in_progress;
-}
-
-BackwardPass::~BackwardPass() {
-  --passes_in_progress;
-  c10::AutogradState::get_tls_state().set_multithreading_enabled(was_multithreaded_);
-}
 
 bool tensor_requires_grad(const at::Tensor& self) { return self.requires_grad(); }
 
@@ -100,9 +76,5 @@ void autograd_set_detect_anomaly(bool enabled, bool check_nan) { AnomalyMode::se
 std::tuple<bool, bool> autograd_detects_anomaly() {
   return {AnomalyMode::is_enabled(), AnomalyMode::should_check_nan()};
 }
-
-void autograd_set_multithreading(bool enabled) { may_use_other_threads = enabled; }
-
-bool autograd_multithreading() { return may_use_other_threads; }
 
 }  // namespace capi::runtime

@@ -13,6 +13,7 @@ class BackwardPass {
 
  private:
   bool was_multithreaded_;
+  int exceptions_before_;
 };
 
 }  // namespace capi::runtime

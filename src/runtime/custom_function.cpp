@@ -62,7 +62,10 @@ class HostStep final : public Releasing<autograd::Node> {
       outputs_.push_back(output.defined() ? std::optional(autograd::VariableInfo(output)) : std::nullopt);
     }
     for (const at::Tensor& tensor : forward.saved) {
-      saved_.emplace_back(tensor, /*is_output=*/tensor.defined() && tensor.grad_fn().get() == this);
+      // An output must not be held with its graph, which holds this. A view changed in place leads here indirectly.
+      const auto is_it = [&](const at::Tensor& changed) { return changed.is_same(tensor); };
+      const bool changed_view = tensor.defined() && tensor.is_view() && std::ranges::any_of(forward.dirty, is_it);
+      saved_.emplace_back(tensor, changed_view || (tensor.defined() && tensor.grad_fn().get() == this), changed_view);
     }
   }
 
@@ -155,8 +158,13 @@ std::unordered_set<at::TensorImpl*> identities(const Tensors& tensors) {
 
 // Points the outputs to `step`, which is null where nothing is recorded.
 Tensors attach(const NodePointer& step, Tensors inputs, const Contents& forward, const Tensors& outputs) {
-  std::erase_if(inputs, [](const at::Tensor& input) { return !input.defined(); });
   for (const at::Tensor& changed : forward.dirty) autograd::impl::bump_version(changed);
+  // LibTorch takes the first gradient for the view's, whichever input that was.
+  for (const at::Tensor& changed : forward.dirty) {
+    if (!step || !changed.is_view() || (!inputs.empty() && changed.is_same(inputs.front()))) continue;
+    throw BadCallback("the forward of '", step->name(), "' changes a view in place, which must be its first input");
+  }
+  std::erase_if(inputs, [](const at::Tensor& input) { return !input.defined(); });
   autograd::optional_variable_list raw;
   for (const at::Tensor& output : outputs) raw.push_back(output.defined() ? std::optional(output) : std::nullopt);
   const autograd::_jvp_fn_t no_jvp = [](const Tensors&, const Tensors&) -> Tensors {

@@ -143,16 +143,16 @@ TYPED_TEST(CustomFunction, InputsAndOutputsMayBeNullChangedInPlaceOrWithoutAGrad
   const at::Tensor x = leaf();
   const at::Tensor base = x * 1;
   const at::Tensor view = base.slice(0, 1);
-  const Tensors out = this->apply({at::Tensor(), view}, this->pass([this](auto ctx, const Tensors& in) {
-    EXPECT_TRUE(!in[0].defined() && !this->needs(ctx, 0) && this->needs(ctx, 1));
-    EXPECT_OK(API(autograd_ctx_mark_dirty)(ctx, LIST_OF(in[1])));
+  const Tensors out = this->apply({view, at::Tensor()}, this->pass([this](auto ctx, const Tensors& in) {
+    EXPECT_TRUE(!in[1].defined() && !this->needs(ctx, 1) && this->needs(ctx, 0));
+    EXPECT_OK(API(autograd_ctx_mark_dirty)(ctx, LIST_OF(in[0])));
     EXPECT_OK(API(autograd_ctx_set_materialize_grads)(ctx, false));
-    this->save(ctx, {at::Tensor(), in[1].mul_(3)});
-    return Tensors{in[1]};
+    this->save(ctx, {at::Tensor(), in[0].mul_(3)});
+    return Tensors{in[0]};
   }),
                                   this->pass([this](auto ctx, const Tensors& grads) {
                                     EXPECT_FALSE(this->saved(ctx)[0].defined());
-                                    return Tensors{at::Tensor(), grads[0] * 3};
+                                    return Tensors{grads[0] * 3, at::Tensor()};
                                   }));
   EXPECT_TRUE(out[0].is_same(view));
   EXPECT_SAME(grad<TypeParam>(base, {x}), {at::tensor({1.0, 3.0})});
@@ -185,6 +185,22 @@ TYPED_TEST(CustomFunction, AFailingForwardOrBackwardGivesItsOwnErrorAndLeaksNoth
   EXPECT_FAILS(backward<TypeParam>(this->doubled({x}, fail)), VALUE, "not today");
   EXPECT_EQ(written.use_count(), 1);
   EXPECT_FALSE(x.grad().defined());
+}
+
+TYPED_TEST(CustomFunction, AFailedPassKeepsNoStepThatWasWaitingToRun) {
+  const typename TestFixture::Pass fail{[](auto...) { return capi_error_new(CAPI_ERROR_VALUE, "not today"); }};
+  EXPECT_FAILS(backward<TypeParam>(this->doubled({leaf()}, fail) + this->doubled({leaf()}, fail) + this->doubled({leaf()}, fail)), VALUE, "not today");
+  EXPECT_EQ(this->destroyed, 6);
+}
+
+TYPED_TEST(CustomFunction, AViewChangedInPlaceMustComeFirst) {
+  const auto change_second = this->pass([](auto ctx, const Tensors& in) {
+    EXPECT_OK(API(autograd_ctx_mark_dirty)(ctx, LIST_OF(in[1])));
+    return Tensors{in[1]};
+  });
+  TENSORS outputs;
+  EXPECT_FAILS(this->try_apply({leaf(), (leaf() * 1).slice(0, 1)}, change_second, change_second, outputs), CALLBACK,
+               "must be its first input");
 }
 
 TYPED_TEST(CustomFunction, WrongGradientsGetAnErrorThatExplains) {

@@ -59,7 +59,7 @@ class Subscript {
       default: {
         const std::optional<int64_t> start = end();
         const std::optional<int64_t> stop = end();
-        const int64_t step = between(0, 19) == 0 ? between(-1, 0) : between(1, 3);
+        const int64_t step = between(0, 19) == 0 ? -1 : between(1, 3);
         return take({CAPI_INDEX_SLICE, start.value_or(0), stop.value_or(INT64_MAX), step},
                     ix::Slice(start, stop, step), 1);
       }
