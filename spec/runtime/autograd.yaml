@@ -37,14 +37,14 @@
     or has an item for each output. An input that took no part is an error, or gives NULL with allow_unused.
   calls_host: true
 
-- declare: autograd_set_detect_anomaly(bool enabled, bool check_nan) -> ()
+- declare: autograd_set_anomaly_detection(bool enabled, bool check_nan) -> ()
   doc: >-
     While enabled, on every thread, a failure in backward comes with a warning that shows where its forward step was
     called; and with check_nan, a step that gives NaN fails. It is slow.
   constant_time: true
 
-- declare: autograd_detects_anomaly() -> (bool enabled, bool check_nan)
-  doc: What autograd_set_detect_anomaly last set.
+- declare: autograd_anomaly_detection() -> (bool enabled, bool check_nan)
+  doc: What autograd_set_anomaly_detection last set.
   constant_time: true
 
 - declare: autograd_set_multithreading(bool enabled) -> ()

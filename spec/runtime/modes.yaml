@@ -18,7 +18,6 @@
     bfloat16 or float16; without one it stays as it is, at first bfloat16 for cpu and float16 for cuda. cache_casts
     casts each weight only once, through a cache that the whole process shares, so set it only if no other thread or
     context does.
-  constant_time: true
 
 - declare: mode_leave(int mode) -> ()
   doc: >-
@@ -33,6 +32,6 @@
   doc: Whether this thread is in inference mode.
   constant_time: true
 
-- declare: mode_autocast(device_type device_type) -> (bool enabled, dtype dtype)
+- declare: mode_autocast_enabled(device_type device_type) -> (bool enabled, dtype dtype)
   doc: Whether autocast is on for cpu or cuda on this thread, and the dtype that it casts to when it is.
   constant_time: true

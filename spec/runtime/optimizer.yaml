@@ -38,7 +38,7 @@
   doc: The parameters of one group, or of all in turn.
 
 - declare: optimizer_set_lr(optimizer! self, int? group, double lr) -> ()
-  doc: Sets the learning rate of one group, or of all.
+  doc: Sets the learning rate of one group; or of all, and of those added later.
   constant_time: true
 
 - declare: optimizer_lr(optimizer self, int group) -> (double lr)

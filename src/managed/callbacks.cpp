@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "core/error.h"
@@ -21,6 +22,7 @@ class Loan {
     if (thread_ == nullptr) throw std::bad_alloc();
     context_ = thread_->current;
     outer_scope_ = thread_->scopes().innermost();
+    outer_fence_ = std::exchange(thread_->scopes().fence, outer_scope_);
   }
   Loan(const Loan&) = delete;
   Loan& operator=(const Loan&) = delete;
@@ -28,6 +30,7 @@ class Loan {
   // Scopes are numbered in the order in which they were entered.
   ~Loan() {
     while (thread_->current == context_ && thread_->scopes().innermost() > outer_scope_) thread_->scopes().leave();
+    if (thread_->current == context_) thread_->scopes().fence = outer_fence_;
     capi_m_release_array(handles_.data(), std::ssize(handles_));
   }
 
@@ -45,6 +48,7 @@ class Loan {
   ManagedThread* thread_;
   capi_context* context_ = nullptr;
   uint64_t outer_scope_ = 0;
+  uint64_t outer_fence_ = 0;
   std::vector<void*> handles_;
 };
 

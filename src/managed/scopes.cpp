@@ -97,6 +97,8 @@ capi_error* capi_m_scope_leave(int64_t scope) {
   const char* fault = nullptr;
   if (thread == nullptr || !thread->scopes().is_open(number)) {
     fault = "is not open here: it has been left, or was entered on another thread or in another context";
+  } else if (number <= thread->scopes().fence) {
+    fault = "was entered outside this callback";
   } else if (thread->scopes().innermost() != number) {
     fault = "has a scope open within it, which must be left first";
   } else {

@@ -29,6 +29,9 @@ class ScopeStack {
   void leave() noexcept;
   void leave_all() noexcept;
 
+  // During a callback, its caller's innermost scope. Neither that nor one around it may be left.
+  uint64_t fence = 0;
+
  private:
   struct Scope {
     uint64_t number;

@@ -18,9 +18,9 @@ std::atomic<bool> may_use_other_threads{false};
 constexpr int kMostNestedPasses = 60;
 thread_local int passes_in_progress = 0;
 
-// After a failure the engine leaves the steps that were waiting in this thread's queue, with their gradients and all
-// the graph behind them, until its next pass. That may never come, and a retry after running out of memory needs them
-// gone first. So here is the smallest pass.
+// After a failure the engine leaves the steps that were waiting in this thread's queue, with their gradients and
+// all the graph behind them, until its next pass. That may never come, and a retry after running out of memory
+// needs them gone first. So here is the smallest pass.
 void drop_waiting_steps() noexcept {
   try {
     const c10::InferenceMode recording(false);

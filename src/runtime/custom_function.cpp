@@ -35,13 +35,13 @@ Tensors run_pass(const AutogradPass& pass, Contents& contents, at::TensorList in
 // The newer releases free a step's contents before the step, which a saved tensor may still point to weakly.
 template <class Base>
 class Releasing : public Base {
- protected:
+ public:
   virtual void release_contents() = 0;
 };
 
 template <std::derived_from<c10::intrusive_ptr_target> Base>
 class Releasing<Base> : public Base {
- protected:
+ public:
   virtual void release_contents() = 0;
   void release_resources() override {
     Base::release_resources();
@@ -65,7 +65,8 @@ class HostStep final : public Releasing<autograd::Node> {
       // An output must not be held with its graph, which holds this. A view changed in place leads here indirectly.
       const auto is_it = [&](const at::Tensor& changed) { return changed.is_same(tensor); };
       const bool changed_view = tensor.defined() && tensor.is_view() && std::ranges::any_of(forward.dirty, is_it);
-      saved_.emplace_back(tensor, changed_view || (tensor.defined() && tensor.grad_fn().get() == this), changed_view);
+      saved_.emplace_back(tensor, changed_view || (tensor.defined() && tensor.grad_fn().get() == this),
+                          changed_view);
     }
   }
 

@@ -59,7 +59,9 @@ int64_t mode_enter_autocast(at::DeviceType device_type, std::optional<at::Scalar
     throw InvalidArgument("dtype", "is ", c10::getDtypeNames(*dtype).first, ", not bfloat16 or float16");
   }
   // As in Python, the cache lasts until the outermost mode that uses it ends.
-  const int64_t mode = enter(cache_casts && std::ranges::none_of(open_modes(), &OpenMode::caches_casts));
+  const bool starts_caching = cache_casts && std::ranges::none_of(open_modes(), &OpenMode::caches_casts);
+  if (starts_caching) at::autocast::clear_cache();  // of a context or thread that ended with its mode open
+  const int64_t mode = enter(starts_caching);
   at::autocast::set_autocast_enabled(device_type, enabled);
   at::autocast::set_autocast_cache_enabled(cache_casts);
   if (dtype) at::autocast::set_autocast_dtype(device_type, *dtype);
@@ -81,7 +83,7 @@ bool mode_grad_enabled() { return c10::GradMode::is_enabled(); }
 
 bool mode_inference_enabled() { return c10::InferenceMode::is_enabled(); }
 
-std::tuple<bool, at::ScalarType> mode_autocast(at::DeviceType device_type) {
+std::tuple<bool, at::ScalarType> mode_autocast_enabled(at::DeviceType device_type) {
   check_autocast_device(device_type);
   return {at::autocast::is_autocast_enabled(device_type), at::autocast::get_autocast_dtype(device_type)};
 }

@@ -62,13 +62,17 @@ void check_name(const Optimizer& self, std::string_view name) {
 }
 
 // Changes no group unless all can take the value.
-void set_option(std::span<Optimizer::Group> groups, std::string_view name, double value, const char* argument) {
-  for (const Optimizer::Group& group : groups) {
-    Options options = group.options;
+void set_option(Optimizer& self, std::optional<int64_t> group, std::string_view name, double value,
+                const char* argument) {
+  std::vector<Options*> targets;
+  for (Optimizer::Group& named : groups_named(self, group)) targets.push_back(&named.options);
+  if (!group) targets.push_back(&self.defaults);
+  for (const Options* target : targets) {
+    Options options = *target;
     options.at(name) = value;
     check_options(options, argument);
   }
-  for (Optimizer::Group& group : groups) group.options.at(name) = value;
+  for (Options* target : targets) target->at(name) = value;
 }
 
 }  // namespace
@@ -155,18 +159,14 @@ std::vector<at::Tensor> optimizer_params(Optimizer& self, std::optional<int64_t>
 }
 
 void optimizer_set_lr(Optimizer& self, std::optional<int64_t> group, double lr) {
-  set_option(groups_named(self, group), "lr", lr, nullptr);
+  set_option(self, group, "lr", lr, nullptr);
 }
 
 double optimizer_lr(Optimizer& self, int64_t group) { return optimizer_option(self, group, "lr"); }
 
 void optimizer_set_option(Optimizer& self, std::optional<int64_t> group, std::string_view name, double value) {
   check_name(self, name);
-  Options defaults = self.defaults;
-  if (!group) defaults.at(name) = value;
-  check_options(defaults, "value");
-  set_option(groups_named(self, group), name, value, "value");
-  self.defaults = std::move(defaults);
+  set_option(self, group, name, value, "value");
 }
 
 double optimizer_option(Optimizer& self, int64_t group, std::string_view name) {

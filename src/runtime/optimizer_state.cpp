@@ -2,9 +2,11 @@
 
 #include <ATen/ops/arange.h>
 #include <ATen/ops/empty_like.h>
+#include <ATen/ops/scalar_tensor.h>
 #include <c10/core/InferenceMode.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "runtime/optimizer.h"
 #include "runtime/refusals.h"
@@ -31,8 +33,10 @@ ParamState read_param(StateReader& reader, const Algorithm& algorithm, const at:
     if (!slot.only_with.empty() && !is_there(slot)) continue;
     const std::string name = of_param(index, slot);
     if (slot.counts_steps()) {
-      state.at(i) =
-          reader.take_tensor(name, {}).to(param.device(), at::kFloat, /*non_blocking=*/false, /*copy=*/true);
+      const double steps = reader.take_double(name);
+      if (!std::isfinite(steps) || steps < 0)
+        throw InvalidArgument("tensors", "has for '", name, "' ", steps, ", which is no count");
+      state.at(i) = at::scalar_tensor(steps, at::TensorOptions(at::kFloat).device(param.device()));
       continue;
     }
     const at::Tensor saved = reader.take_tensor(name, param.sizes());
@@ -50,6 +54,7 @@ ParamState read_param(StateReader& reader, const Algorithm& algorithm, const at:
 NamedTensors optimizer_state(Optimizer& self) {
   StateWriter writer;
   writer.add_text("algorithm", self.algorithm->name);
+  for (const auto& [name, value] : self.defaults) writer.add_double(c10::str("defaults.", name), value);
   int64_t index = 0;
   for (size_t number = 0; number < self.groups.size(); ++number) {
     const Optimizer::Group& group = self.groups[number];
@@ -73,6 +78,9 @@ void optimizer_load_state(Optimizer& self, at::ArrayRef<std::string_view> names,
     throw InvalidArgument("tensors", "is the state of ", algorithm, ", but this optimizer is ",
                           self.algorithm->name);
   }
+  Options defaults = self.defaults;
+  for (auto& [name, value] : defaults) value = reader.take_double(c10::str("defaults.", name));
+  check_options(defaults, "tensors");
   std::vector<Optimizer::Group> groups = self.groups;
   int64_t index = 0;
   for (size_t number = 0; number < groups.size(); ++number) {
@@ -87,6 +95,7 @@ void optimizer_load_state(Optimizer& self, at::ArrayRef<std::string_view> names,
       param.state = read_param(reader, *self.algorithm, param.value, index++);
   }
   reader.finish();
+  self.defaults = std::move(defaults);
   self.groups = std::move(groups);
 }
 

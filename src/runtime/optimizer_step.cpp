@@ -1,5 +1,6 @@
 // Brings any parameters into the form that the algorithms take. All that can be refused is refused before the first
 // parameter changes.
+#include <ATen/MemoryOverlap.h>
 #include <ATen/ops/empty_like.h>
 #include <ATen/ops/view_as_real.h>
 #include <ATen/ops/zeros.h>
@@ -61,6 +62,12 @@ at::Tensor first_state(const StateSlot& slot, const Options& options, const at::
   return state;
 }
 
+bool has_kernels(at::ScalarType dtype) {
+  constexpr std::array kDtypes = {at::kFloat,    at::kDouble,       at::kHalf,
+                                  at::kBFloat16, at::kComplexFloat, at::kComplexDouble};
+  return std::ranges::count(kDtypes, dtype) > 0;
+}
+
 void check_param(const Algorithm& algorithm, const Optimizer::Param& param, size_t index) {
   const at::Tensor& value = param.value;
   const at::Tensor& grad = value.grad();
@@ -70,6 +77,11 @@ void check_param(const Algorithm& algorithm, const Optimizer::Param& param, size
   if (value.layout() != at::kStrided || (grad.layout() != at::kStrided && !grad.is_sparse())) {
     throw refuse("it or its gradient has a layout that no optimizer takes");
   }
+  if (!has_kernels(value.scalar_type()))
+    throw refuse("no optimizer takes ", c10::getDtypeNames(value.scalar_type()).first);
+  if (value.is_inference()) throw refuse("it was made in inference mode");
+  if (at::has_internal_overlap(value) == at::MemOverlap::Yes)
+    throw refuse("it is expanded, so its elements share memory");
   if (grad.is_sparse() && algorithm.update_sparse == nullptr) {
     throw refuse("its gradient is sparse, which ", algorithm.name, " does not take; sgd and adagrad do");
   }

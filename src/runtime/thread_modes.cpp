@@ -50,7 +50,7 @@ void leave_modes(OpenModes& modes, size_t first) noexcept {
   const bool cached = std::ranges::any_of(std::span(modes).subspan(first), &OpenMode::caches_casts);
   modes[first].before.install();
   while (modes.size() > first) modes.pop_back();
-  // Last, since it releases tensors, whose deleters may use the modes again.
+  // Last, since it releases tensors, whose deleters may enter modes of their own.
   if (cached) at::autocast::clear_cache();
 }
 

@@ -122,18 +122,17 @@ class Optimizers(TestCase):
                     reference.step()
                 assert_close(ours, theirs)
 
-    def test_half_precision_parameters_move_as_in_python(self):
-        names = ["SGD", "Adam", "AdamW", "RMSprop", "Adagrad"]
-        for name, dtype in itertools.product(names, [torch.bfloat16, torch.float16]):
-            with self.subTest(name=name, dtype=dtype):
-                ours, theirs = twice(lambda dtype=dtype: [torch.zeros(103, dtype=dtype)])
-                options = {"lr": 0.1} | ({"momentum": 0.5} if name == "SGD" else {"eps": 1e-2})
-                optimizer, reference = both(name, ours, theirs, options)
-                for _ in range(5):
+    def test_half_precision_parameters_match_those_of_the_same_kernels(self):
+        for (name, options), dtype in itertools.product(CASES, [torch.bfloat16, torch.float16]):
+            with self.subTest(name=name, dtype=dtype, **options):
+                ours, theirs = twice(lambda dtype=dtype: [torch.randn(103).to(dtype)])
+                kernels = "foreach" if name in ("SGD", "RMSprop") else "fused"
+                optimizer, reference = both(name, ours, theirs, options | {kernels: True})
+                for _ in range(STEPS):
                     give_gradients(ours, theirs)
                     capi.optimizer_step(optimizer)
                     reference.step()
-                assert_close(ours, theirs, rtol=0.02, atol=0.01)
+                assert_close(ours, theirs, equal_nan=True)
 
     def test_sparse_gradients(self):
         for name, options in CASES:

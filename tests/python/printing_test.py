@@ -59,8 +59,8 @@ class Printing(TestCase):
             self.assertEqual(capi.tensor_format(tensor, *options, scientific), repr(tensor))
 
     def test_the_default_dtype_is_not_named(self):
-        self.addCleanup(capi.default_dtype_set, torch.float32)
-        capi.default_dtype_set(torch.float64)
+        self.addCleanup(capi.dtype_set_default, torch.float32)
+        capi.dtype_set_default(torch.float64)
         self.assertEqual(torch.get_default_dtype(), torch.float64)
         for dtype in (torch.float32, torch.float64, torch.complex64, torch.complex128):
             tensor = torch.ones(2, dtype=dtype)

@@ -111,21 +111,35 @@ TYPED_TEST(Autograd, AnomalyDetectionNamesTheStepThatGaveNan) {
   };
   EXPECT_OK(backward());
   ASSERT_OK(capi_warnings_queue(10));
-  ASSERT_OK(capi_autograd_set_detect_anomaly(true, true));
+  ASSERT_OK(capi_autograd_set_anomaly_detection(true, true));
   EXPECT_FAILS(backward(), RUNTIME, "'SqrtBackward0' returned nan");
-  ASSERT_OK(capi_autograd_set_detect_anomaly(true, false));
+  ASSERT_OK(capi_autograd_set_anomaly_detection(true, false));
   EXPECT_OK(backward());
 
   bool enabled = false;
   bool check_nan = true;
   char** warnings = nullptr;
   int64_t count = 0;
-  EXPECT_OK(capi_autograd_detects_anomaly(&enabled, &check_nan));
+  EXPECT_OK(capi_autograd_anomaly_detection(&enabled, &check_nan));
   EXPECT_TRUE(enabled && !check_nan);
-  EXPECT_OK(capi_autograd_set_detect_anomaly(false, true));
+  EXPECT_OK(capi_autograd_set_anomaly_detection(false, true));
   EXPECT_OK(capi_warnings_print());
   ASSERT_OK(capi_warnings_poll(&warnings, &count, nullptr));
   EXPECT_THAT(take_strings(warnings, count), testing::Contains(testing::HasSubstr("Traceback of forward call")));
+}
+
+TYPED_TEST(Autograd, AGradientThatWouldOnlyBroadcastIsRefused) {
+  const at::Tensor x = at::ones({3}).requires_grad_();
+  EXPECT_REFUSED(API(tensor_backward)(TENSOR(x * 2), TENSOR(at::ones({4, 3})), nullptr, false),
+                 "[4, 3] for an output of [3]");
+  EXPECT_REFUSED(API(tensor_backward)(TENSOR(x * 2), TENSOR(at::ones({3}, at::kComplexFloat)), nullptr, false),
+                 "complex");
+  EXPECT_REFUSED(API(autograd_grad)(LIST_OF(x.sum()), LIST_OF(x), LIST_OF(at::ones({5})), nullptr, false, false,
+                                    nullptr, nullptr),
+                 "'grad_outputs' has the sizes [5]");
+  EXPECT_REFUSED(API(autograd_backward)(LIST_OF(x.sum()), nullptr, 0, nullptr, false, LIST_OF(x, x.detach())),
+                 "'inputs' has at 1");
+  EXPECT_FALSE(x.grad().defined());
 }
 
 }  // namespace

@@ -189,8 +189,20 @@ TYPED_TEST(CustomFunction, AFailingForwardOrBackwardGivesItsOwnErrorAndLeaksNoth
 
 TYPED_TEST(CustomFunction, AFailedPassKeepsNoStepThatWasWaitingToRun) {
   const typename TestFixture::Pass fail{[](auto...) { return capi_error_new(CAPI_ERROR_VALUE, "not today"); }};
-  EXPECT_FAILS(backward<TypeParam>(this->doubled({leaf()}, fail) + this->doubled({leaf()}, fail) + this->doubled({leaf()}, fail)), VALUE, "not today");
+  EXPECT_FAILS(backward<TypeParam>(this->doubled({leaf()}, fail) + this->doubled({leaf()}, fail) +
+                                   this->doubled({leaf()}, fail)),
+               VALUE, "not today");
   EXPECT_EQ(this->destroyed, 6);
+}
+
+TYPED_TEST(CustomFunction, ASavedViewThatWasChangedInPlaceGoesWithAGraphThatNeverRan) {
+  const auto change = this->pass([this](auto ctx, const Tensors& in) {
+    EXPECT_OK(API(autograd_ctx_mark_dirty)(ctx, LIST_OF(in[0])));
+    this->save(ctx, in);
+    return in;
+  });
+  this->apply({(leaf() * 1).slice(0, 1)}, change, change);
+  EXPECT_EQ(this->destroyed, 2);
 }
 
 TYPED_TEST(CustomFunction, AViewChangedInPlaceMustComeFirst) {

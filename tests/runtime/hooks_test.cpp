@@ -181,7 +181,8 @@ TEST_F(ManagedHooks, TheArgumentEndsWithTheCallAndMayBeGivenBack) {
 TEST_F(ManagedHooks, AScopeLeftOpenEndsWithTheCallButItsResultIsTaken) {
   const at::Tensor x = leaf();
   const int64_t outer = enter_scope();
-  ASSERT_OK(add_hook<Managed>(x, {[](capi_m_tensor grad, capi_m_tensor* out) {
+  ASSERT_OK(add_hook<Managed>(x, {[&](capi_m_tensor grad, capi_m_tensor* out) {
+                                EXPECT_REFUSED(capi_m_scope_leave(outer), "outside this callback");
                                 enter_scope();
                                 new_tensor();
                                 return capi_m_neg_t(grad, out);

@@ -59,7 +59,7 @@ TEST_F(Modes, TheyCanBeRead) {
     auto& [grad, inference, cast, dtype] = modes;
     EXPECT_OK(capi_mode_grad_enabled(&grad));
     EXPECT_OK(capi_mode_inference_enabled(&inference));
-    EXPECT_OK(capi_mode_autocast(CAPI_DEVICE_CUDA, &cast, &dtype));
+    EXPECT_OK(capi_mode_autocast_enabled(CAPI_DEVICE_CUDA, &cast, &dtype));
     return modes;
   };
   const int64_t inference = enter(capi_mode_enter_inference, true);
@@ -122,6 +122,12 @@ TEST_F(Modes, CachedCastsLastUntilTheOutermostModeThatCachesEnds) {
   const int64_t next = autocast(0, true, true);
   EXPECT_EQ(corner(), 8);
   leave(next);
+
+  std::thread([&] { autocast(0, true, true), corner(); }).join();
+  weight.detach().fill_(3);
+  const int64_t last = autocast(0, true, true);
+  EXPECT_EQ(corner(), 18) << "the casts of a thread that never left its mode are not used";
+  leave(last);
 }
 
 TEST_F(Modes, TheyTravelWithAContextAndReachNoBystander) {
@@ -155,12 +161,12 @@ TEST_F(Modes, TheyTravelWithAContextAndReachNoBystander) {
 
 TEST(Settings, TheDefaultDtypeIsThatOfNewTensors) {
   int32_t dtype = 0;
-  ASSERT_OK(capi_default_dtype_set(CAPI_DTYPE_FLOAT64));
-  EXPECT_REFUSED(capi_default_dtype_set(CAPI_DTYPE_INT32), "is int32");
-  EXPECT_OK(capi_default_dtype_get(&dtype));
+  ASSERT_OK(capi_dtype_set_default(CAPI_DTYPE_FLOAT64));
+  EXPECT_REFUSED(capi_dtype_set_default(CAPI_DTYPE_INT32), "is int32");
+  EXPECT_OK(capi_dtype_default(&dtype));
   EXPECT_EQ(dtype, CAPI_DTYPE_FLOAT64);
   EXPECT_EQ(at::ones({1}).scalar_type(), at::kDouble);
-  ASSERT_OK(capi_default_dtype_set(CAPI_DTYPE_FLOAT32));
+  ASSERT_OK(capi_dtype_set_default(CAPI_DTYPE_FLOAT32));
 }
 
 TEST(Settings, WithDeterministicAlgorithmsAnOperatorThatHasNoneFails) {
@@ -169,23 +175,23 @@ TEST(Settings, WithDeterministicAlgorithmsAnOperatorThatHasNoneFails) {
   };
   bool enabled = false;
   bool warn_only = true;
-  ASSERT_OK(capi_deterministic_algorithms_set(true, false));
+  ASSERT_OK(capi_algorithms_set_deterministic(true, false));
   EXPECT_FAILS(put(), RUNTIME, "does not have a deterministic implementation");
-  EXPECT_OK(capi_deterministic_algorithms_get(&enabled, &warn_only));
+  EXPECT_OK(capi_algorithms_deterministic(&enabled, &warn_only));
   EXPECT_TRUE(enabled && !warn_only);
-  ASSERT_OK(capi_deterministic_algorithms_set(true, true));
+  ASSERT_OK(capi_algorithms_set_deterministic(true, true));
   EXPECT_OK(put());
-  ASSERT_OK(capi_deterministic_algorithms_set(false, false));
+  ASSERT_OK(capi_algorithms_set_deterministic(false, false));
 }
 
 TEST(Settings, TheMatmulPrecisionIsLibTorchs) {
   using enum at::Float32MatmulPrecision;
   for (const auto& [word, precision] : {std::pair("medium", MEDIUM), {"high", HIGH}, {"highest", HIGHEST}}) {
     char* read = nullptr;
-    ASSERT_OK(capi_float32_matmul_precision_set(word));
-    EXPECT_REFUSED(capi_float32_matmul_precision_set("low"), "is 'low'");
+    ASSERT_OK(capi_matmul_set_float32_precision(word));
+    EXPECT_REFUSED(capi_matmul_set_float32_precision("low"), "is 'low'");
     EXPECT_EQ(at::globalContext().float32MatmulPrecision(), precision);
-    ASSERT_OK(capi_float32_matmul_precision_get(&read));
+    ASSERT_OK(capi_matmul_float32_precision(&read));
     EXPECT_EQ(take_string(read), word);
   }
 }

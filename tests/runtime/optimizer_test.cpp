@@ -104,6 +104,10 @@ TYPED_TEST(Optimizers, ARunResumedFromItsStateIsBitIdenticalToAnUnbrokenOne) {
     for (const auto& entry : state) entry.second.zero_();  // it took a copy
     run(resumed, second, 10, 20);
     EXPECT_SAME(resumed, unbroken);
+    double lr_of_a_later_group = 0;
+    ASSERT_OK(API(optimizer_add_group)(second, LIST_OF(at::ones({1})), nullptr));
+    ASSERT_OK(API(optimizer_lr)(second, 2, &lr_of_a_later_group));
+    EXPECT_EQ(lr_of_a_later_group, 0.03);
     EXPECT_FALSE(resumed[0].equal(awkward_params()[0]));
   }
 }
@@ -116,7 +120,9 @@ TYPED_TEST(Optimizers, TheStateHasItsPublishedNames) {
   const State state = this->state_of(API(optimizer_state), optimizer);
   using testing::Key;
   EXPECT_THAT(state, testing::ElementsAre(
-                         Key("algorithm"), Key("format_version"), Key("param_groups.0.amsgrad"),
+                         Key("algorithm"), Key("defaults.amsgrad"), Key("defaults.beta1"), Key("defaults.beta2"),
+                         Key("defaults.eps"), Key("defaults.lr"), Key("defaults.maximize"),
+                         Key("defaults.weight_decay"), Key("format_version"), Key("param_groups.0.amsgrad"),
                          Key("param_groups.0.beta1"), Key("param_groups.0.beta2"), Key("param_groups.0.eps"),
                          Key("param_groups.0.lr"), Key("param_groups.0.maximize"), Key("param_groups.0.params"),
                          Key("param_groups.0.weight_decay"), Key("state.1.exp_avg"), Key("state.1.exp_avg_sq"),
@@ -142,6 +148,7 @@ TYPED_TEST(Optimizers, AStateThatDoesNotFitIsRefusedAndChangesNothing) {
   EXPECT_REFUSED(loading("state.1.exp_avg", at::ones({1})), "the sizes [1], not [3]");
   EXPECT_REFUSED(loading("state.1.exp_avg", at::ones({3}, at::kComplexFloat)), "complex");
   EXPECT_REFUSED(loading("state.1.exp_avg", at::ones({3}, at::kMeta)), "no plain values");
+  EXPECT_REFUSED(loading("state.1.step", -at::ones({})), "-1, which is no count");
   EXPECT_REFUSED(loading("state.2.step", at::ones({})), "'state.2.step', which does not belong");
   EXPECT_REFUSED(loading("param_groups.0.params", at::tensor({1, 0})), "other parameters in group 0");
   EXPECT_REFUSED(loading("param_groups.0.beta2", at::ones({})), "beta2 at 1, which must be less than 1");
@@ -207,6 +214,14 @@ TYPED_TEST(Optimizers, AStepThatIsRefusedChangesNoParameter) {
   EXPECT_REFUSED(API(optimizer_step)(optimizer), "it has the sizes [100], its gradient [2]");
   params[1].mutable_grad() = at::ones({100});
   EXPECT_REFUSED(API(optimizer_step)(optimizer), "its sizes have changed from [2] to [100]");
+  const at::Tensor of_inference = (c10::InferenceMode(), at::ones({2}));
+  for (const auto& [param, cause] : {std::pair(at::ones({2}, at::kFloat8_e5m2), "no optimizer takes float8_e5m2"),
+                                     {at::ones({1}).expand({2}), "it is expanded"},
+                                     {of_inference, "made in inference mode"}}) {
+    const c10::InferenceMode inference(param.is_inference());
+    ASSERT_OK(this->make("adam", {params[0], with_grad(param)}, optimizer));
+    EXPECT_REFUSED(API(optimizer_step)(optimizer), cause);
+  }
   EXPECT_SAME(params[0], before);
 }
 
