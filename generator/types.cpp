@@ -28,6 +28,7 @@ std::span<const Type> all_types() {
     {"qscheme", Enum, "int32_t", "QScheme", "at::QScheme", "at::QScheme",
        {}, "QScheme", {"at::QScheme"}},
     {"device_type", Enum, "int32_t", "DeviceType", "at::DeviceType", "at::DeviceType"},
+    {"value_kind", Enum, "int32_t", "ValueKind", "", "int32_t"},
     {"error_kind", Enum, "int32_t", "ErrorKind"},
 
     {"scalar", Struct, "capi_scalar", "Scalar", "const at::Scalar&", "at::Scalar",
@@ -55,6 +56,10 @@ std::span<const Type> all_types() {
     {"hook", Handle, "capi_{}_hook", "{} Hook", "Hook&", "Ref<Hook>"},
     {"optimizer", Handle, "capi_{}_optimizer", "{} Optimizer", "Optimizer&", "Ref<Optimizer>"},
     {"grad_scaler", Handle, "capi_{}_grad_scaler", "{} GradScaler", "GradScaler&", "Ref<GradScaler>"},
+    {"weights_file", Handle, "capi_{}_weights_file", "{} WeightsFile", "WeightsFile&", "Ref<WeightsFile>"},
+    {"value", Handle, "capi_{}_value", "{} Value", "Value&", "Ref<Value>"},
+    {"script_module", Handle, "capi_{}_script_module", "{} ScriptModule", "ScriptModule&", "Ref<ScriptModule>"},
+    {"aoti_model", Handle, "capi_{}_aoti_model", "{} AotiModel", "AotiModel&", "Ref<AotiModel>"},
 
     {"unmanaged_tensor", Foreign, "capi_u_tensor", "Ptr Tensor", "const at::Tensor&", "at::Tensor",
        {}, "", {}, "tensor"},
@@ -70,6 +75,14 @@ std::span<const Type> all_types() {
        {}, "", {}, "optimizer"},
     {"unmanaged_grad_scaler", Foreign, "capi_u_grad_scaler", "Ptr GradScaler", "GradScaler&", "Ref<GradScaler>",
        {}, "", {}, "grad_scaler"},
+    {"unmanaged_weights_file", Foreign, "capi_u_weights_file", "Ptr WeightsFile", "WeightsFile&", "Ref<WeightsFile>",
+       {}, "", {}, "weights_file"},
+    {"unmanaged_value", Foreign, "capi_u_value", "Ptr Value", "Value&", "Ref<Value>",
+       {}, "", {}, "value"},
+    {"unmanaged_script_module", Foreign, "capi_u_script_module", "Ptr ScriptModule", "ScriptModule&", "Ref<ScriptModule>",
+       {}, "", {}, "script_module"},
+    {"unmanaged_aoti_model", Foreign, "capi_u_aoti_model", "Ptr AotiModel", "AotiModel&", "Ref<AotiModel>",
+       {}, "", {}, "aoti_model"},
 
     {"int_list", List, "int64_t", "[Int64]", "at::IntArrayRef", "std::vector<int64_t>",
        'l', "int[]", {"at::IntArrayRef"}, "int"},
@@ -90,6 +103,8 @@ std::span<const Type> all_types() {
        'N', "Dimname[]", {"at::DimnameList"}, "dimname"},
     {"index_list", List, "capi_index", "[Index]", "at::ArrayRef<Index>", "",
        {}, "", {}, "index"},
+    {"value_list", List, "capi_{}_value", "[{} Value]", "Values", "std::vector<Ref<Value>>",
+       {}, "", {}, "value"},
 
     {"bytes", Bytes, "const void *", "ByteString", "Bytes", "std::vector<std::byte>"},
     {"buffer", Bytes, "void *", "(Ptr (), Int64)", "Buffer"},

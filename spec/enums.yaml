@@ -134,6 +134,23 @@
     - 5 bool
     - 6 tensor
 
+- name: value_kind
+  doc: What value_kind gives. A value of the kind other, such as a TorchScript object, can only be passed on.
+  prefix: CAPI_VALUE_
+  members:
+    - 1 none
+    - 2 bool
+    - 3 int
+    - 4 double
+    - 5 string
+    - 6 tensor
+    - 7 list
+    - 8 tuple
+    - 9 dict
+    - 10 complex
+    - 11 device
+    - 12 other
+
 - name: error_kind
   doc: What capi_error_kind gives. A later release may add kinds; treat an unknown one as runtime.
   prefix: CAPI_ERROR_

@@ -1,5 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp runtime/*.cpp unmanaged/*.cpp managed/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp runtime/*.cpp runtime/weights/*.cpp unmanaged/*.cpp managed/*.cpp)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_library(torch_capi SHARED ${CAPI_GENERATED_SOURCES} ${sources})
 add_library(torch_capi::torch_capi ALIAS torch_capi)
@@ -7,7 +9,8 @@ add_dependencies(torch_capi capi_generate)
 
 target_include_directories(torch_capi PUBLIC "${PROJECT_BINARY_DIR}/include" PRIVATE . "${CAPI_GENERATED}")
 target_compile_options(torch_capi PRIVATE -fno-strict-aliasing -fno-semantic-interposition)
-target_link_libraries(torch_capi PRIVATE capi_libtorch capi_warnings Threads::Threads)
+target_link_libraries(torch_capi PRIVATE
+  capi_libtorch capi_warnings Threads::Threads ZLIB::ZLIB nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_link_options(torch_capi PRIVATE
   "LINKER:--version-script=${CAPI_GENERATED}/exports.map"
   LINKER:--no-undefined-version

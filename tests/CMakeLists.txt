@@ -1,14 +1,24 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+if(CAPI_SANITIZE MATCHES "fuzzer")
+  add_subdirectory(fuzz)
+  return()
+endif()
+
 # The tests spend their time in LibTorch, so optimizing them would only slow the build.
 add_compile_options(-O0)
+
+set(samples "")
+if(CAPI_TORCH_PYTHON)
+  set(samples "${CMAKE_CURRENT_BINARY_DIR}/samples")
+endif()
 
 add_library(test_settings INTERFACE)
 target_include_directories(test_settings INTERFACE .)
 target_link_libraries(test_settings INTERFACE capi_warnings GTest::gmock nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(test_settings INTERFACE
-  CAPI_TEST_MANIFEST="${CAPI_MANIFEST}" CAPI_TEST_SOURCE="${PROJECT_SOURCE_DIR}"
+  CAPI_TEST_MANIFEST="${CAPI_MANIFEST}" CAPI_TEST_SOURCE="${PROJECT_SOURCE_DIR}" CAPI_TEST_SAMPLES="${samples}"
   CAPI_TEST_INCLUDE="${PROJECT_BINARY_DIR}/include" CAPI_TEST_LIBRARY="$<TARGET_FILE:torch_capi>")
 
 # What the tests that compare with LibTorch share. Its headers are compiled once for them all.
@@ -96,19 +106,21 @@ if(CAPI_BUILD_EXAMPLES)
 endif()
 # A sanitizer has a malloc of its own, and must be in the program before it can be in a library.
 if(NOT CAPI_SANITIZE)
+  add_subdirectory(fuzz)
   add_libtorch_tests(scarcity)
   add_test(NAME scarcity COMMAND scarcity_tests --gtest_brief=1)
   if(CAPI_TORCH_PYTHON)
     add_test(NAME python_host
       COMMAND "${CAPI_TORCH_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/host/python_test.py" $<TARGET_FILE:torch_capi>)
-    add_test(NAME python
-      COMMAND "${CAPI_TORCH_PYTHON}" -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/python" -p "*_test.py")
-    set_tests_properties(python PROPERTIES ENVIRONMENT "CAPI_BUILD=${PROJECT_BINARY_DIR}")
   endif()
   add_test(NAME example_haskell
     COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/quickstart-haskell.txt"
             "${PROJECT_SOURCE_DIR}/scripts/cabal" "${PROJECT_BINARY_DIR}" run -v0 quickstart)
   set_tests_properties(example_haskell PROPERTIES ENVIRONMENT "CAPI_WERROR=$<$<BOOL:${CAPI_WERROR}>:1>")
+endif()
+
+if(CAPI_TORCH_PYTHON)
+  include(python/Tests.cmake)
 endif()
 
 add_test(NAME lock_is_complete COMMAND ${CAPI_GENERATE_COMMAND} --require-lock)

@@ -7,3 +7,9 @@
   doc: >-
     Takes a copy of what optimizer_state gave, in any order, options included. The algorithm, the groups and the
     parameters' sizes must be the same. If anything is wrong, nothing changes.
+
+- declare: optimizer_save(optimizer self, string path) -> ()
+  doc: Writes optimizer_state as weights_save does.
+
+- declare: optimizer_load(optimizer! self, string path) -> ()
+  doc: Gives optimizer_load_state the tensors of a file.

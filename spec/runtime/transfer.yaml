@@ -55,3 +55,35 @@
 - declare: grad_scaler_to_unmanaged(grad_scaler self) -> (unmanaged_grad_scaler result)
   doc: A new unmanaged handle to the same scaler, to be released with capi_u_release.
   constant_time: true
+
+- declare: weights_file_from_unmanaged(unmanaged_weights_file source) -> (weights_file result)
+  doc: A new handle, in this layer, to the file behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: weights_file_to_unmanaged(weights_file self) -> (unmanaged_weights_file result)
+  doc: A new unmanaged handle to the same file, to be released with capi_u_release.
+  constant_time: true
+
+- declare: value_from_unmanaged(unmanaged_value source) -> (value result)
+  doc: A new handle, in this layer, to the value behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: value_to_unmanaged(value self) -> (unmanaged_value result)
+  doc: A new unmanaged handle to the same value, to be released with capi_u_release.
+  constant_time: true
+
+- declare: script_module_from_unmanaged(unmanaged_script_module source) -> (script_module result)
+  doc: A new handle, in this layer, to the module behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: script_module_to_unmanaged(script_module self) -> (unmanaged_script_module result)
+  doc: A new unmanaged handle to the same module, to be released with capi_u_release.
+  constant_time: true
+
+- declare: aoti_model_from_unmanaged(unmanaged_aoti_model source) -> (aoti_model result)
+  doc: A new handle, in this layer, to the model behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: aoti_model_to_unmanaged(aoti_model self) -> (unmanaged_aoti_model result)
+  doc: A new unmanaged handle to the same model, to be released with capi_u_release.
+  constant_time: true

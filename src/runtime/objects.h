@@ -4,4 +4,7 @@
 #include "runtime/autograd_ctx.h"
 #include "runtime/grad_scaler.h"
 #include "runtime/hook.h"
+#include "runtime/models.h"
 #include "runtime/optimizer.h"
+#include "runtime/value.h"
+#include "runtime/weights_file.h"

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "declared/weights_load.h"
+#include "declared/weights_save.h"
 #include "runtime/optimizer.h"
 #include "runtime/refusals.h"
 #include "runtime/saved_state.h"
@@ -97,6 +99,20 @@ void optimizer_load_state(Optimizer& self, at::ArrayRef<std::string_view> names,
   reader.finish();
   self.defaults = std::move(defaults);
   self.groups = std::move(groups);
+}
+
+void optimizer_save(Optimizer& self, std::string_view path) {
+  const auto [names, tensors] = optimizer_state(self);
+  weights_save(path, std::vector<std::string_view>(names.begin(), names.end()), tensors, {}, {});
+}
+
+void optimizer_load(Optimizer& self, std::string_view path) {
+  const auto [names, tensors] = weights_load(path, std::nullopt);
+  try {
+    optimizer_load_state(self, std::vector<std::string_view>(names.begin(), names.end()), tensors);
+  } catch (const InvalidArgument& refusal) {
+    throw FileError(path, "is not the state of this optimizer: it ", refusal.what());
+  }
 }
 
 }  // namespace capi::runtime

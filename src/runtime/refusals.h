@@ -4,6 +4,7 @@
 #include <c10/util/StringUtil.h>
 
 #include <stdexcept>
+#include <string_view>
 
 namespace capi::runtime {
 
@@ -27,5 +28,16 @@ struct BadCallback : std::runtime_error {
   explicit BadCallback(const char* first, const Pieces&... pieces)
       : std::runtime_error(c10::str(first, pieces...)) {}
 };
+
+// A file cannot be read or written, or is not what it should be. The pieces continue "'<path>' ...".
+struct FileError : std::runtime_error {
+  template <class... Pieces>
+  explicit FileError(std::string_view path, const Pieces&... pieces)
+      : std::runtime_error(c10::str("'", path, "' ", pieces...)) {}
+};
+
+// In a handler: throws what LibTorch made of a file as a FileError, with its text after `lead`. Running out of
+// memory stays what it is.
+[[noreturn]] void rethrow_for_file(std::string_view path, const char* lead);
 
 }  // namespace capi::runtime

@@ -26,4 +26,16 @@ Ref<Optimizer> optimizer_to_unmanaged(Optimizer& self) { return share(self); }
 Ref<GradScaler> grad_scaler_from_unmanaged(GradScaler& source) { return share(source); }
 Ref<GradScaler> grad_scaler_to_unmanaged(GradScaler& self) { return share(self); }
 
+Ref<WeightsFile> weights_file_from_unmanaged(WeightsFile& source) { return share(source); }
+Ref<WeightsFile> weights_file_to_unmanaged(WeightsFile& self) { return share(self); }
+
+Ref<Value> value_from_unmanaged(Value& source) { return share(source); }
+Ref<Value> value_to_unmanaged(Value& self) { return share(self); }
+
+Ref<ScriptModule> script_module_from_unmanaged(ScriptModule& source) { return share(source); }
+Ref<ScriptModule> script_module_to_unmanaged(ScriptModule& self) { return share(self); }
+
+Ref<AotiModel> aoti_model_from_unmanaged(AotiModel& source) { return share(source); }
+Ref<AotiModel> aoti_model_to_unmanaged(AotiModel& self) { return share(self); }
+
 }  // namespace capi::runtime

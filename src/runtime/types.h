@@ -33,10 +33,16 @@ struct Index {
 };
 
 // runtime/objects.h defines these.
+class AotiModel;
 class AutogradCtx;
 class GradScaler;
 class Hook;
 class Optimizer;
+class ScriptModule;
+class Value;
+class WeightsFile;
+
+using Values = std::span<const Value* const>;
 
 template <class Object>
 using Ref = c10::intrusive_ptr<Object>;

@@ -52,12 +52,17 @@ OwnTensor::~OwnTensor() {
 
 OwnTensor to_own_tensor(capi_u_tensor handle, const char* name) { return OwnTensor(to_tensor(handle, name)); }
 
-at::TensorList to_tensor_list(const capi_u_tensor* items, int64_t count, const char* name) {
-  const size_t size = checked_count(static_cast<const void*>(items), count, name);
+size_t checked_handles(const void* items, int64_t count, const char* name) {
+  const size_t size = checked_count(items, count, name);
   for (int64_t i = 0; i < count; ++i) {
-    if (items[i] == nullptr) refuse_null(name, i);
+    if (static_cast<void* const*>(items)[i] == nullptr) refuse_null(name, i);
   }
-  return {reinterpret_cast<const at::Tensor*>(items), size};
+  return size;
+}
+
+at::TensorList to_tensor_list(const capi_u_tensor* items, int64_t count, const char* name) {
+  return {reinterpret_cast<const at::Tensor*>(items),
+          checked_handles(static_cast<const void*>(items), count, name)};
 }
 
 c10::List<std::optional<at::Tensor>> to_optional_tensor_list(const capi_u_tensor* items, int64_t count,

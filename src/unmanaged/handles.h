@@ -79,6 +79,9 @@ class OwnTensor {
   std::optional<Geometry> before_;  // only where the storage cannot grow
 };
 
+// As checked_count, for handles of any kind, none of which may be NULL.
+size_t checked_handles(const void* items, int64_t count, const char* name);
+
 OwnTensor to_own_tensor(capi_u_tensor handle, const char* name);
 at::TensorList to_tensor_list(const capi_u_tensor* items, int64_t count, const char* name);
 c10::List<std::optional<at::Tensor>> to_optional_tensor_list(const capi_u_tensor* items, int64_t count,
@@ -112,6 +115,25 @@ StagedTensors stage(std::vector<at::Tensor> tensors, ListOut<capi_u_tensor> out)
 template <class Object, class Handle>
 StagedHandle<Handle> stage(c10::intrusive_ptr<Object> object, Handle* out) noexcept {
   return {std::move(object), out};
+}
+
+template <class Object, class Handle>
+struct StagedObjects {
+  std::vector<c10::intrusive_ptr<Object>> objects;
+  StagedBlock<Handle> array;
+
+  void commit() noexcept {
+    auto* const handles = static_cast<Handle*>(array.block.get());
+    for (size_t i = 0; handles != nullptr && i < objects.size(); ++i)
+      stage(std::move(objects[i]), &handles[i]).commit();
+    array.commit();
+  }
+};
+
+template <class Object, class Handle>
+StagedObjects<Object, Handle> stage(std::vector<c10::intrusive_ptr<Object>> objects, ListOut<Handle> out) {
+  const size_t count = objects.size();
+  return {std::move(objects), {allocate_block(out.items != nullptr ? count * sizeof(Handle) : 0), count, out}};
 }
 
 // The two results that nearly every operator has, each in one call.

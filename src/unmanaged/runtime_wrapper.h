@@ -19,6 +19,15 @@ inline constexpr auto to_autograd_ctx = to_object<runtime::AutogradCtx>;
 inline constexpr auto to_hook = to_object<runtime::Hook>;
 inline constexpr auto to_optimizer = to_object<runtime::Optimizer>;
 inline constexpr auto to_grad_scaler = to_object<runtime::GradScaler>;
+inline constexpr auto to_weights_file = to_object<runtime::WeightsFile>;
+inline constexpr auto to_value = to_object<runtime::Value>;
+inline constexpr auto to_script_module = to_object<runtime::ScriptModule>;
+inline constexpr auto to_aoti_model = to_object<runtime::AotiModel>;
+
+inline runtime::Values to_value_list(const capi_u_value* items, int64_t count, const char* name) {
+  return {reinterpret_cast<const runtime::Value* const*>(items),
+          checked_handles(static_cast<const void*>(items), count, name)};
+}
 
 template <class Owner>
 Owner unless_null(Owner owner, const char* name) {

@@ -30,13 +30,17 @@ def structure(name):
 
 Index = structure("capi_index")
 Scalar = structure("capi_scalar")
+Device = structure("capi_device")
+
+
+def member(enum, number):
+    return next(name for name, value in MANIFEST["enums"][enum].items() if value == number)
 
 
 class Error(Exception):
     def __init__(self, error):
         super().__init__(LIBRARY.capi_error_message(error).decode())
-        number = LIBRARY.capi_error_kind(error)
-        self.kind = next(name for name, value in MANIFEST["enums"]["error_kind"].items() if value == number)
+        self.kind = member("error_kind", LIBRARY.capi_error_kind(error))
         LIBRARY.capi_error_release(error)
 
 
@@ -63,6 +67,12 @@ def handle_of(tensor):
 
 def tensor_of(handle):
     out = ctypes.c_void_p()
+    layout = ctypes.c_int32()
+    invoke("capi_m_tensor_layout", handle, ctypes.byref(layout))
+    if member("layout", layout.value) == "sparse_coo":  # which Python takes as a gradient, but not by its address
+        holder = call("tensor_to_dense", handle)
+        call("tensor_set_grad", holder, handle)
+        return holder.grad
     invoke("capi_m_tensor_to_unmanaged", handle, ctypes.byref(out))
     tensor = torch._C._wrap_tensor_impl(new_capsule(out, None, None))
     LIBRARY.capi_u_release(out)
@@ -74,26 +84,28 @@ def word(kind, value, keep):
         return ctypes.c_int32(0 if value is None else MANIFEST["enums"][kind][str(value).removeprefix("torch.")])
     if value is None:
         return None
-    if kind == "tensor":
+    if isinstance(value, torch.Tensor):
         keep.append(handle_of(value))
         return keep[-1]._as_parameter_
     if kind == "string":
         return ctypes.c_char_p(value.encode())
     if kind == "scalar":
         return ctypes.byref(Scalar(MANIFEST["enums"]["scalar_kind"]["double"], 0, value, 0))
+    if kind == "device":
+        return ctypes.byref(Device(MANIFEST["enums"]["device_type"][value], -1))
     if kind == "dlpack":
         return ctypes.c_void_p(value)
-    return NUMBERS[kind](value) if kind in NUMBERS else value
+    return NUMBERS[kind](value) if kind in NUMBERS else getattr(value, "_as_parameter_", value)
 
 
 def words(param, value, keep):
     kind = param["type"]
     if item := MANIFEST["types"][kind].get("item"):
         items = [word(item, each, keep) for each in value]
-        array = ({"tensor": ctypes.c_void_p, "string": ctypes.c_char_p, "index": Index} | NUMBERS)[item] * len(
-            items
-        )
+        array = ({"string": ctypes.c_char_p, "index": Index} | NUMBERS).get(item, ctypes.c_void_p) * len(items)
         return [array(*items), ctypes.c_int64(len(items))]
+    if kind == "bytes":
+        return [value, ctypes.c_int64(len(value))]
     one = word(kind, value, keep)
     return [ctypes.byref(one) if param["optional"] and kind in NUMBERS and one is not None else one]
 
@@ -101,6 +113,8 @@ def words(param, value, keep):
 def taken(kind, value):
     if value is None or kind in NUMBERS or kind == "dlpack":
         return value
+    if kind in MANIFEST["enums"]:
+        return getattr(torch, member(kind, value)) if kind == "dtype" else member(kind, value)
     if kind == "string":
         return ctypes.string_at(value).decode()
     return tensor_of(Handle(value)) if kind == "tensor" else Handle(value)

@@ -19,6 +19,8 @@ struct Unmanaged {
   using Hook = capi_u_hook;
   using Optimizer = capi_u_optimizer;
   using Scaler = capi_u_grad_scaler;
+  using Value = capi_u_value;
+  using Module = capi_u_script_module;
   static auto pick(auto unmanaged, auto /*managed*/) { return unmanaged; }
 };
 
@@ -30,6 +32,8 @@ struct Managed {
   using Hook = capi_m_hook;
   using Optimizer = capi_m_optimizer;
   using Scaler = capi_m_grad_scaler;
+  using Value = capi_m_value;
+  using Module = capi_m_script_module;
   static auto pick(auto /*unmanaged*/, auto managed) { return managed; }
 };
 

@@ -53,7 +53,7 @@ class BadArguments : public NoLeaks {
     faults.push_back({"a huge count", [](Words& w) { w[1].integer = INT64_MAX; }});
     faults.push_back({"NULL with a positive count", [](Words& w) { w[0].pointer = nullptr; }});
     if (!optional) faults.push_back({"None", [](Words& w) { w[1].integer = CAPI_NONE; }});
-    if (type == "tensor_list" || type == "string_list" || type == "dimname_list") {
+    if (type == "tensor_list" || type == "value_list" || type == "string_list" || type == "dimname_list") {
       faults.push_back({"a NULL item", [](Words& w) { target<void*>(w) = nullptr; }});
     }
     if (type == "bool_list") {
@@ -68,7 +68,8 @@ class BadArguments : public NoLeaks {
     const bool optional = param.at("optional");
     std::vector<Fault> faults;
     if (shape == "list" || shape == "bytes") add_list_faults(type, optional, faults);
-    if (managed && (shape == "handle" || type.ends_with("tensor_list"))) add_handle_faults(type, faults);
+    if (managed && (shape == "handle" || type.ends_with("tensor_list") || type == "value_list"))
+      add_handle_faults(type, faults);
     const bool is_pointer = shape.ends_with("handle") || shape == "struct" || shape == "string" ||
                             shape == "callback" || type == "dlpack";
     if (!optional && type != "options" && is_pointer) {

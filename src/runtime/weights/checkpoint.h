@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/weights/pickled_tensor.h"
+
+namespace capi::runtime::weights {
+
+// Finds the tensors in nested dicts, lists and tuples, and names each by its keys and places, with dots between.
+Catalog catalog_of_checkpoint(const SharedSource& source, const Storages& storages, const Node& root);
+
+}  // namespace capi::runtime::weights

@@ -1,0 +1,109 @@
+#include "runtime/weights/formats.h"
+
+#include <algorithm>
+
+#include "runtime/weights/json.h"
+#include "runtime/weights/limits.h"
+#include "runtime/weights/safetensors.h"
+#include "runtime/weights/torch_save.h"
+
+namespace capi::runtime::weights {
+namespace {
+
+std::string start_of(const Source& source) {
+  return source.read_string(0, std::min<int64_t>(source.size(), 512), "its start");
+}
+
+// The size at the start of a safetensors file may look like a brace too, but it has zeros in it.
+bool is_json(std::string_view start) {
+  if (start.starts_with("\xEF\xBB\xBF")) start.remove_prefix(3);
+  const size_t first = start.find_first_not_of(" \t\r\n");
+  return first != std::string_view::npos && start[first] == '{' &&
+         start.substr(0, 8).find('\0') == std::string_view::npos;
+}
+
+FileError foreign(const Source& source, std::string_view start, const char* wanted) {
+  constexpr std::pair<std::string_view, std::string_view> kKnown[] = {
+      {"version https://git-lfs", "a Git LFS pointer, not the file itself; fetch that with 'git lfs pull'"},
+      {"<", "a web page or XML, as a download that failed leaves"},
+      {"GGUF", "a GGUF file, which is not supported"},
+      {"\x89HDF", "an HDF5 file, which is not supported"},
+      {"\x93NUMPY", "a NumPy array, which is not supported"},
+      {"\x1F\x8B", "compressed with gzip; unpack it first"},
+      {"\xFF\xFE", "text in UTF-16; an index must be in UTF-8"},
+      {"\xFE\xFF", "text in UTF-16; an index must be in UTF-8"}};
+  if (start.empty()) return source.error("is empty");
+  for (const auto& [sign, what] : kKnown) {
+    if (start.starts_with(sign)) return source.error("is ", what);
+  }
+  if (start.size() > 262 && start.substr(257, 5) == "ustar") {
+    return source.error("is a tar archive, as PyTorch wrote before 0.1.10; unpack it, or save it again in Python");
+  }
+  return source.error("is cut short, or is not ", wanted, ": it begins with ", excerpt(start.substr(0, 16)));
+}
+
+Catalog read_one_file(const SharedSource& source) {
+  const std::string start = start_of(*source);
+  // Neither of torch.save's formats has a brace there, whatever the size before it looks like.
+  if (start.size() > 8 && start[8] == '{') return read_safetensors(source);
+  if (start.starts_with(kZipStart)) return read_torch_zip(source);
+  if (start.starts_with('\x80')) return read_torch_pickles(source);
+  throw foreign(*source, start, "safetensors, an index of shards or what torch.save writes");
+}
+
+// From each tensor's name to the file that holds it, in the index's order.
+std::vector<std::pair<std::string, std::string>> read_weight_map(const Source& index) {
+  std::vector<std::pair<std::string, std::string>> map;
+  bool found = false;
+  walk_json(index, 0, index.size(), "its text", [&](JsonPath path, const JsonValue& value) {
+    if (path.empty() || path[0] != "weight_map") return;
+    found = true;
+    if (path.size() == 1 && value == JsonValue(JsonMark::Object)) return;
+    const auto* const file = std::get_if<std::string>(&value);
+    if (path.size() != 2 || file == nullptr)
+      throw index.error("is corrupt: its weight_map is not from names to files");
+    if (std::ssize(map) == kMostTensors) throw index.error("has more than the limit of ", kMostTensors, " tensors");
+    map.emplace_back(path[1], *file);
+  });
+  if (!found) throw index.error("is JSON, but no index of shards: it has no weight_map");
+  return map;
+}
+
+// Links are not followed to find the folder: a model hub's cache is a folder of links into another.
+std::string shard_path(const Source& index, const std::string& file) {
+  if (!is_text(file) || file.starts_with('/') || ("/" + file + "/").find("/../") != std::string::npos) {
+    throw index.error("names the shard ", excerpt(file), ", which is not within its own folder");
+  }
+  return index.name().substr(0, index.name().rfind('/') + 1) + file;
+}
+
+Catalog read_shards(const SharedSource& index, const OpenShard& open_shard) {
+  Catalog catalog(index);
+  std::map<std::string, Catalog> shards;
+  for (const auto& [name, file] : read_weight_map(*index)) {
+    auto shard = shards.find(file);
+    if (shard == shards.end()) {
+      shard = shards.emplace(file, read_one_file(open_shard(shard_path(*index, file)))).first;
+      catalog.metadata.merge(shard->second.metadata);
+    }
+    const Entry* const entry = shard->second.find(name);
+    if (entry == nullptr)
+      throw shard->second.source->error("lacks ", excerpt(name), ", which '", index->name(), "' says it has");
+    catalog.add(*entry);
+  }
+  return catalog;
+}
+
+}  // namespace
+
+Catalog read_catalog(const SharedSource& source, const OpenShard& open_shard) {
+  return is_json(start_of(*source)) ? read_shards(source, open_shard) : read_one_file(source);
+}
+
+Zip open_zip(const SharedSource& source, const char* wanted) {
+  if (const std::string start = start_of(*source); !start.starts_with(kZipStart))
+    throw foreign(*source, start, wanted);
+  return Zip(source);
+}
+
+}  // namespace capi::runtime::weights

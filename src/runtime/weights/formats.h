@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "runtime/weights/catalog.h"
+#include "runtime/weights/zip.h"
+
+namespace capi::runtime::weights {
+
+using OpenShard = std::function<SharedSource(const std::string& path)>;
+
+// Tells the format by the first bytes. The files that an index names are opened with `open_shard`.
+Catalog read_catalog(const SharedSource& source, const OpenShard& open_shard = open_file);
+
+// For a model, which LibTorch loads but whose errors would not name the cause. `wanted` is such as "a TorchScript
+// model".
+Zip open_zip(const SharedSource& source, const char* wanted);
+
+}  // namespace capi::runtime::weights

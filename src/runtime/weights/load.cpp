@@ -1,0 +1,166 @@
+#include "runtime/weights/load.h"
+
+#include <ATen/ops/_empty_affine_quantized.h>
+#include <ATen/ops/_empty_per_channel_affine_quantized.h>
+#include <ATen/ops/_sparse_compressed_tensor_unsafe.h>
+#include <ATen/ops/_sparse_coo_tensor_unsafe.h>
+#include <ATen/ops/_validate_sparse_compressed_tensor_args.h>
+#include <ATen/ops/_validate_sparse_coo_tensor_args.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/empty_strided.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "runtime/weights/blob_reader.h"
+
+namespace capi::runtime::weights {
+namespace {
+
+int64_t element_size(const Part& part) { return static_cast<int64_t>(c10::elementSize(part.dtype)); }
+
+// Faulting in fresh memory 4 KB at a time would take longer than the reading does. Only whole huge pages within the
+// block are asked for, so no memory is wasted.
+void prefer_huge_pages(std::span<std::byte> block) {
+  constexpr size_t kHugePage = 2 << 20;
+  void* start = block.data();
+  size_t size = block.size();
+  if (std::align(kHugePage, kHugePage, start, size) != nullptr)
+    madvise(start, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+class Loader {
+ public:
+  Loader(const Catalog& catalog, std::span<const Entry> entries, bool whole_storages, at::Device device)
+      : catalog_(catalog), device_(device) {
+    for (const Entry& entry : entries) {
+      check_loadable(catalog, entry);
+      for (const Part& part : entry.parts) want(part, whole_storages);
+    }
+    read();
+  }
+
+  [[nodiscard]] at::Tensor build(const Entry& entry) const {
+    try {
+      if (entry.quantization) return quantized(entry, *entry.quantization);
+      return entry.layout == at::kStrided ? plain(entry.parts[0]) : sparse(entry);
+    } catch (const std::exception&) {
+      rethrow_for_file(catalog_.source->name(),
+                       ("has the tensor " + excerpt(entry.name) + ", which LibTorch refuses: ").c_str());
+    }
+  }
+
+ private:
+  // The bytes of one blob that are needed.
+  struct Window {
+    const Blob* blob;
+    int64_t begin;
+    int64_t end;
+    at::Tensor bytes{};
+  };
+
+  void want(const Part& part, bool whole) {
+    if (!part.blob) return;
+    constexpr int64_t kLargestElement = 16;
+    Window window{part.blob.get(), 0, part.blob->size};
+    if (!whole && !part.blob->deflated_size) {
+      const int64_t first = part.offset * element_size(part);
+      window = {part.blob.get(), first / kLargestElement * kLargestElement,
+                first + part.bytes_spanned().value_or(0)};
+    }
+    const auto [place, is_new] = places_.emplace(window.blob, windows_.size());
+    Window& kept = is_new ? windows_.emplace_back(window) : windows_[place->second];
+    kept.begin = std::min(kept.begin, window.begin);
+    kept.end = std::max(kept.end, window.end);
+  }
+
+  // For another device they pass through the host one at a time, so that it needs room only for the largest.
+  void read() {
+    const auto on = [](at::Device device) { return at::TensorOptions(at::kByte).device(device); };
+    std::vector<BlobRead> reads;
+    for (Window& window : windows_) {
+      window.bytes = at::empty({window.end - window.begin}, on(device_));
+      if (device_.is_meta()) continue;
+      const at::Tensor host = device_.is_cpu() ? window.bytes : at::empty(window.bytes.sizes(), on(at::kCPU));
+      const std::span<std::byte> block(static_cast<std::byte*>(host.mutable_data_ptr()), host.nbytes());
+      prefer_huge_pages(block);
+      reads.push_back({window.blob, window.begin, block});
+      if (device_.is_cpu()) continue;
+      read_blobs(std::exchange(reads, {}));
+      window.bytes.copy_(host);
+    }
+    read_blobs(reads);
+  }
+
+  [[nodiscard]] at::TensorOptions options(const Part& part) const {
+    return at::TensorOptions(part.dtype).device(device_);
+  }
+
+  // Not by set_, which lacks a kernel for some dtypes.
+  [[nodiscard]] at::Tensor placed(at::Tensor tensor, const Part& part) const {
+    const Window& window = windows_[places_.at(part.blob.get())];
+    c10::TensorImpl& impl = *tensor.unsafeGetTensorImpl();
+    impl.set_storage_keep_dtype(window.bytes.storage());
+    impl.set_sizes_and_strides(part.sizes, part.strides, part.offset - (window.begin / element_size(part)));
+    return tensor;
+  }
+
+  [[nodiscard]] at::Tensor plain(const Part& part) const {
+    if (!part.blob) return at::empty_strided(part.sizes, part.strides, options(part).device(at::kMeta));
+    const at::Tensor tensor = placed(at::empty({0}, options(part)), part);
+    tensor._set_conj(part.conjugate);
+    tensor._set_neg(part.negative);
+    return tensor;
+  }
+
+  [[nodiscard]] at::Tensor quantized(const Entry& entry, const Quantization& how) const {
+    const Part& values = entry.parts[0];
+    if (!how.axis)
+      return placed(at::_empty_affine_quantized({0}, options(values), how.scale, how.zero_point), values);
+    return placed(at::_empty_per_channel_affine_quantized({0}, plain(entry.parts[1]), plain(entry.parts[2]),
+                                                          *how.axis, options(values)),
+                  values);
+  }
+
+  // LibTorch's kernels trust the indices, so they are checked first.
+  [[nodiscard]] at::Tensor sparse(const Entry& entry) const {
+    const at::Tensor values = plain(entry.parts[0]);
+    const at::Tensor indices = plain(entry.parts[1]);
+    const at::TensorOptions as_sparse = values.options().layout(entry.layout);
+    if (entry.layout == at::kSparse) {
+      if (!device_.is_meta()) at::_validate_sparse_coo_tensor_args(indices, values, entry.sizes, entry.coalesced);
+      return at::_sparse_coo_tensor_unsafe(indices, values, entry.sizes, as_sparse, entry.coalesced);
+    }
+    const at::Tensor others = plain(entry.parts[2]);
+    at::_validate_sparse_compressed_tensor_args(indices, others, values, entry.sizes, entry.layout);
+    return at::_sparse_compressed_tensor_unsafe(indices, others, values, entry.sizes, as_sparse);
+  }
+
+  const Catalog& catalog_;
+  at::Device device_;
+  std::vector<Window> windows_;
+  std::unordered_map<const Blob*, size_t> places_;
+};
+
+}  // namespace
+
+void check_loadable(const Catalog& catalog, const Entry& entry) {
+  if (!entry.parts.empty()) return;
+  throw Unsupported(
+      c10::str("the tensor ", excerpt(entry.name), " in '", catalog.source->name(), "' ", entry.obstacle));
+}
+
+std::vector<at::Tensor> load_all(const Catalog& catalog, at::Device device) {
+  const Loader loader(catalog, catalog.entries(), true, device);
+  std::vector<at::Tensor> tensors;
+  tensors.reserve(catalog.entries().size());
+  for (const Entry& entry : catalog.entries()) tensors.push_back(loader.build(entry));
+  return tensors;
+}
+
+at::Tensor load_one(const Catalog& catalog, const Entry& entry, at::Device device) {
+  return Loader(catalog, {&entry, 1}, false, device).build(entry);
+}
+
+}  // namespace capi::runtime::weights

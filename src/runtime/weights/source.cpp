@@ -1,0 +1,109 @@
+#include "runtime/weights/source.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "runtime/weights/descriptor.h"
+
+namespace capi::runtime::weights {
+namespace {
+
+class File final : public Source {
+ public:
+  File(const std::string& path, int64_t size, Descriptor descriptor)
+      : Source(path, size), descriptor_(std::move(descriptor)) {}
+
+ private:
+  void read_within(int64_t offset, std::span<std::byte> destination) const override {
+    while (!destination.empty()) {
+      const ssize_t got = pread(descriptor_.get(), destination.data(), destination.size(), offset);
+      if (got < 0 && errno == EINTR) continue;
+      if (got < 0) throw error("cannot be read: ", last_system_error());
+      if (got == 0) throw error("has become shorter since it was opened");
+      destination = destination.subspan(got);
+      offset += got;
+    }
+  }
+
+  Descriptor descriptor_;
+};
+
+class Memory final : public Source {
+ public:
+  Memory(std::string name, std::string bytes)
+      : Source(std::move(name), std::ssize(bytes)), bytes_(std::move(bytes)) {}
+
+ private:
+  void read_within(int64_t offset, std::span<std::byte> destination) const override {
+    std::ranges::copy(std::as_bytes(std::span(bytes_)).subspan(offset, destination.size()), destination.begin());
+  }
+
+  std::string bytes_;
+};
+
+}  // namespace
+
+void Source::require(int64_t offset, int64_t size, std::string_view what) const {
+  if (offset >= 0 && size >= 0 && offset <= size_ && size <= size_ - offset) return;
+  throw error("is cut short or corrupt: it has ", size_, " bytes, but ", what, " takes ",
+              static_cast<uint64_t>(size), " from byte ", static_cast<uint64_t>(offset));
+}
+
+void Source::read(int64_t offset, std::span<std::byte> destination, std::string_view what) const {
+  require(offset, std::ssize(destination), what);
+  read_within(offset, destination);
+}
+
+std::string Source::read_string(int64_t offset, int64_t size, std::string_view what) const {
+  require(offset, size, what);
+  std::string bytes(size, '\0');
+  read_within(offset, std::as_writable_bytes(std::span(bytes)));
+  return bytes;
+}
+
+SharedSource open_file(const std::string& path) {
+  // Without O_NONBLOCK, opening a pipe would wait for its writer.
+  Descriptor descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status{};
+  if (!descriptor || fstat(descriptor.get(), &status) != 0)
+    throw FileError(path, "cannot be opened: ", last_system_error());
+  if (S_ISDIR(status.st_mode)) throw FileError(path, "is a folder; name a file in it");
+  if (!S_ISREG(status.st_mode)) throw FileError(path, "is not a regular file");
+  return std::make_shared<File>(path, status.st_size, std::move(descriptor));
+}
+
+SharedSource in_memory(std::string name, std::string bytes) {
+  return std::make_shared<Memory>(std::move(name), std::move(bytes));
+}
+
+bool is_text(std::string_view bytes) {
+  for (size_t at = 0; at < bytes.size();) {
+    const auto first = static_cast<uint8_t>(bytes[at++]);
+    const int length = std::countl_one(first);
+    if (first == 0 || length == 1 || length > 4) return false;
+    if (length == 0) continue;
+    uint32_t code = first & (0x7FU >> length);
+    for (int i = 1; i < length; ++i, ++at) {
+      if (at == bytes.size() || std::countl_one(static_cast<uint8_t>(bytes[at])) != 1) return false;
+      code = (code << 6) | (bytes[at] & 0x3FU);
+    }
+    constexpr uint32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};  // a smaller one has a shorter spelling
+    if (code < kLeast[length] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return false;
+  }
+  return true;
+}
+
+std::string excerpt(std::string_view bytes) {
+  constexpr size_t kLongest = 300;
+  std::string text(bytes.substr(0, kLongest));
+  const bool valid = is_text(text);
+  std::ranges::replace_if(text, [&](uint8_t byte) { return byte < ' ' || (!valid && byte > '~'); }, '?');
+  return "'" + text + (bytes.size() > kLongest ? "...'" : "'");
+}
+
+}  // namespace capi::runtime::weights

@@ -1,0 +1,219 @@
+"""TorchScript, AOTInductor and operators called by name, beside PyTorch."""
+
+import copy
+
+import samples
+import torch
+from binding import BUILD, capi
+from compare import FileTestCase
+from torch.testing import assert_close
+
+MAKERS = {bool: "bool", int: "int", float: "double", str: "string", torch.Tensor: "tensor", torch.dtype: "dtype"}
+
+
+def boxed(value):
+    if value is None:
+        return capi.value_none()
+    if isinstance(value, dict):
+        return capi.value_from_dict([boxed(key) for key in value], [boxed(item) for item in value.values()])
+    if isinstance(value, list | tuple):
+        return (capi.value_from_list if isinstance(value, list) else capi.value_from_tuple)(
+            [boxed(v) for v in value]
+        )
+    return getattr(capi, "value_from_" + MAKERS[type(value)])(value)
+
+
+def unboxed(value):
+    kind = capi.value_kind(value)
+    if kind == "dict":
+        return {unboxed(key): unboxed(item) for key, item in zip(*capi.value_to_dict(value), strict=True)}
+    if kind in ("list", "tuple"):
+        return (list if kind == "list" else tuple)(unboxed(item) for item in capi.value_to_list(value))
+    return None if kind == "none" else getattr(capi, "value_to_" + kind)(value)
+
+
+def method(module, name, *arguments, **keywords):
+    return unboxed(
+        capi.script_module_call(module, name, [boxed(a) for a in [*arguments, *keywords.values()]], keywords)
+    )
+
+
+def operator(name, *arguments, **keywords):
+    results = [
+        unboxed(r) for r in capi.operator_call(name, [boxed(a) for a in [*arguments, *keywords.values()]], keywords)
+    ]
+    return results[0] if len(results) == 1 else tuple(results)
+
+
+def named(pair):
+    return dict(zip(*pair, strict=True))
+
+
+class TorchScript(FileTestCase):
+    def setUp(self):
+        super().setUp()
+        self.theirs = samples.scripted()
+        self.ours = capi.script_module_load(self.write(self.theirs.save_to_buffer(), "模型 1.pt"), None)
+        self.x = torch.randn(5, 1, 2, 2)
+
+    def test_it_trains_and_evaluates_as_in_python(self):
+        params = named(capi.script_module_named_parameters(self.ours))
+        optimizer = capi.optimizer_new_sgd(list(params.values()), 0.1, 0, 0, 0, False)
+        reference = torch.optim.SGD(self.theirs.parameters(), 0.1)
+        for _ in range(5):
+            capi.optimizer_zero_grad(optimizer, True)
+            capi.tensor_backward(method(self.ours, "forward", self.x, 2).square().mean(), None, None, False)
+            capi.optimizer_step(optimizer)
+            reference.zero_grad()
+            self.theirs(self.x, 2.0).square().mean().backward()
+            reference.step()
+        assert_close(params, dict(self.theirs.named_parameters()))
+        assert_close(named(capi.script_module_named_buffers(self.ours)), dict(self.theirs.named_buffers()))
+        self.assertTrue(capi.script_module_training(self.ours))
+        capi.script_module_set_training(self.ours, False)
+        self.assertFalse(capi.script_module_training(self.ours))
+        assert_close(method(self.ours, "forward", self.x), self.theirs.eval()(self.x))
+        assert_close(method(self.ours, "body.0.forward", self.x), getattr(self.theirs.body, "0")(self.x))
+
+    def test_values_of_each_kind_go_in_and_come_out(self):
+        arguments = (True, [[1.0, 2.5], []], {"b": None, "a": None}, (2**62, "é"), samples.Point(self.x, "p"))
+        for either in (3, ["x"]):
+            expected = self.theirs.echo(*copy.deepcopy(arguments), either)
+            self.assertEqual(repr(method(self.ours, "echo", *arguments, either=either)), repr(expected))
+        assert_close(method(self.ours, "nested", self.x), self.theirs.nested(self.x))
+        methods = named(capi.script_module_methods(self.ours))
+        self.assertEqual(
+            methods,
+            {name: str(getattr(self.theirs, name).schema) for name in ("forward", "nested", "echo", "fail")},
+        )
+
+    def test_a_wrong_call_says_what_is_wrong(self):
+        def refused(cause, name, *arguments, **keywords):
+            self.assert_fails("invalid_argument", cause, lambda: method(self.ours, name, *arguments, **keywords))
+
+        refused("the methods are: .*forward", "backward")
+        refused("no submodule 'tied'", "tied.forward")
+        refused("'x' is missing", "forward")
+        refused("takes 2 arguments by place, not 3", "forward", self.x, 1, 1)
+        refused("'scale' has a string where float is wanted", "forward", self.x, "2")
+        refused("no argument 'size'", "forward", self.x, size=1)
+        refused("'x' is given twice", "forward", self.x, x=self.x)
+        refused("'numbers' has None where float", "echo", True, [[None]], {}, (1, ""), (self.x, ""), 1)
+        self.assert_fails("runtime", "ValueError: because", method, self.ours, "fail", "because")
+
+    def test_it_moves_with_its_handles_and_gradients(self):
+        params = named(capi.script_module_named_parameters(self.ours))
+        method(self.ours, "forward", self.x).sum().backward()
+        self.theirs(self.x)
+        capi.script_module_to(self.ours, "cpu", torch.float64)
+        self.assertEqual({(p.dtype, p.grad.dtype) for p in params.values()}, {(torch.float64, torch.float64)})
+        assert_close(named(capi.script_module_named_buffers(self.ours)), dict(self.theirs.double().named_buffers()))
+        assert_close(method(self.ours, "forward", self.x.double()), self.theirs(self.x.double()))
+        self.assert_fails(
+            "invalid_argument", "load the model to it", capi.script_module_to, self.ours, "meta", torch.float32
+        )
+        self.assertEqual(params["tied"].dtype, torch.float64)
+
+    def test_a_traced_and_frozen_model_loads_from_memory(self):
+        frozen = torch.jit.freeze(torch.jit.trace(samples.network().eval(), self.x))
+        ours = capi.script_module_load_bytes(frozen.save_to_buffer(), None)
+        capi.script_module_set_training(ours, False)
+        self.assertFalse(capi.script_module_training(ours))
+        assert_close(method(ours, "forward", self.x), frozen(self.x))
+        self.assert_fails("invalid_argument", "is frozen", capi.script_module_set_training, ours, True)
+
+    def test_another_file_is_named_with_the_cause(self):
+        data = self.theirs.save_to_buffer()
+        for wrong, cause in [
+            (samples.saved({}), "is no TorchScript model"),
+            (data[:-50], "is cut short"),
+            (b"version https://git-lfs", "is a Git LFS pointer"),
+            (
+                samples.rezipped(data, lambda name, r: b"(" if name.endswith(".py") else r),
+                "cannot be loaded as TorchScript",
+            ),
+        ]:
+            self.assert_fails("io", "weights' " + cause, capi.script_module_load, self.write(wrong), None)
+
+
+class TwoInTwoOut(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.linear = torch.nn.Linear(4, 3)
+
+    def forward(self, x, y):
+        return self.linear(x).relu() + y, x.sum(1)
+
+
+class AotInductor(FileTestCase):
+    def test_a_package_runs_as_its_model_does(self):
+        model = TwoInTwoOut().eval()
+        shapes = ({0: torch.export.Dim("batch")}, None)
+        exported = torch.export.export(model, (torch.randn(2, 4), torch.randn(3)), dynamic_shapes=shapes)
+        path = str(self.folder / "模型 1.pt2")
+        torch._inductor.aoti_compile_and_package(
+            exported, package_path=path, inductor_configs={"aot_inductor.precompile_headers": False}
+        )
+        ours = capi.aoti_model_load(path, None, None)
+        for batch in (2, 7):
+            inputs = [torch.randn(batch, 4), torch.randn(3)]
+            assert_close(capi.aoti_model_run(ours, inputs), list(model(*inputs)))
+        self.assertEqual(named(capi.aoti_model_metadata(ours))["AOTI_DEVICE_KEY"], "cpu")
+        self.assert_fails("runtime", "", capi.aoti_model_run, ours, inputs[:1])
+        self.assert_fails("invalid_argument", "at 1", capi.aoti_model_run, ours, [inputs[0], inputs[1].to_sparse()])
+        self.assert_fails("io", "1.pt2' cannot be loaded", capi.aoti_model_load, path, "other", None)
+        self.assert_fails("io", "aoti_model_load", capi.weights_load, path, None)
+        torch.export.save(exported, path)
+        self.assert_fails("io", "no compiled model", capi.aoti_model_load, path, None, None)
+
+
+class Operators(FileTestCase):
+    def test_a_library_of_custom_ones(self):
+        for _ in range(2):
+            capi.operator_load_library(str(BUILD / "lib/libcustom_ops.so"))
+        x, bias = torch.randn(3, 2), torch.randn(2)
+        ops = torch.ops.capi_test
+        schemas = {f"capi_test::{name}": str(getattr(ops, name).default._schema) for name in ("pick", "scale")}
+        self.assertEqual(named(capi.operator_list("capi_test::")), schemas)
+        assert_close(operator("capi_test::scale", x), x * 2)
+        assert_close(operator("capi_test::scale.default", x, factor=3), x * 3)
+        assert_close(operator("capi_test::pick", x, (2, 0), bias=bias), ([x[2] + bias, x[0] + bias], 2))
+        self.assert_fails(
+            "invalid_argument", "takes 2 arguments by place", operator, "capi_test::pick", x, [], bias
+        )
+        self.assert_fails(
+            "io", "weights' cannot be loaded: .*(ELF|short)", capi.operator_load_library, self.write(b"no")
+        )
+
+    def test_atens_own_with_and_without_an_overload(self):
+        x = torch.randn(2, 1, 4, 4)
+        for name, arguments, keywords in [
+            ("add.Tensor", (x, x), {"alpha": 2}),
+            ("add", (x, 1.5), {}),
+            ("sum", (x, [1, -1]), {"dtype": torch.float64}),
+            ("sum", (x,), {}),
+            ("max_pool2d", (x, 2), {}),
+            ("view", (x, [-1, 2]), {}),
+            ("cat", ([x, x],), {"dim": 1}),
+            ("index", (x, [None, torch.tensor([0, 0])]), {}),
+            ("sort", (x,), {"descending": True}),
+            ("ones", ([2],), {"dtype": torch.int16, "device": "cpu"}),
+            ("_foreach_add", ([x], [2]), {}),
+            ("gelu", (x,), {"approximate": "tanh"}),
+            ("equal", (x, x), {}),
+        ]:
+            packet, _, overload = name.partition(".")
+            theirs = getattr(torch.ops.aten, packet)
+            expected = (getattr(theirs, overload) if overload else theirs)(*arguments, **keywords)
+            assert_close(operator("aten::" + name, *arguments, **keywords), expected, msg=name)
+        self.assert_fails("invalid_argument", "no operator has", operator, "aten::absent")
+        self.assert_fails(
+            "invalid_argument", "(?s)add.Scalar.*add.Tensor.*'other' has a string", operator, "aten::add", x, ""
+        )
+        self.assert_fails("invalid_argument", "'dtype' has an int", lambda: operator("aten::sum", x, dtype=1000))
+        self.assert_fails("index", "out of range", operator, "aten::sort", x, 9)
+
+    def test_the_list_is_the_dispatchers(self):
+        self.assertLessEqual(set(capi.operator_list(None)[0]), set(torch._C._dispatch_get_all_op_names()))
+        expected = sorted(name for name in torch._C._dispatch_get_all_op_names() if name.startswith("aten::add."))
+        self.assertEqual(capi.operator_list("aten::add.")[0], expected)
