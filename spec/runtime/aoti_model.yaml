@@ -10,3 +10,6 @@
 
 - declare: aoti_model_metadata(aoti_model self) -> (string_list keys, string_list values)
   doc: What the package says of the model, such as AOTI_DEVICE_KEY, sorted by key.
+
+- declare: aoti_model_call_spec(aoti_model self) -> (string inputs, string outputs)
+  doc: How the flat lists stand for the arguments and the result in Python, as the JSON of PyTorch's tree specs.

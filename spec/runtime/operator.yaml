@@ -6,7 +6,7 @@
 - declare: operator_call(string name, value_list arguments, string_list keywords) -> (value_list results)
   doc: >-
     Calls any operator of the dispatcher, such as "aten::add.Tensor" or "mine::scale". With no overload in the name,
-    the first that the arguments fit is taken. The keywords are as for script_module_call.
+    the one that the arguments fit best is taken. The keywords are as for script_module_call.
   calls_host: true
 
 - declare: operator_list(string? prefix) -> (string_list names, string_list schemas)

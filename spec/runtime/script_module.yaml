@@ -10,8 +10,9 @@
     script_module_call(script_module self, string method, value_list arguments, string_list keywords)
     -> (value result)
   doc: >-
-    Calls a method, such as "forward", or "encoder.forward" for a submodule's. The keywords name as many of the last
-    arguments, and the rest go by place. Those left out take their defaults.
+    Calls a method, such as "forward", or "encoder.forward" for a submodule's. "__call__" is forward with the module's
+    hooks around it, as Python's model(x) is. The keywords name as many of the last arguments, and the rest go by place.
+    Those left out take their defaults.
   calls_host: true
 
 - declare: script_module_methods(script_module self) -> (string_list names, string_list schemas)

@@ -53,4 +53,9 @@ std::tuple<std::vector<std::string>, std::vector<std::string>> aoti_model_metada
   return {std::move(keys), std::move(values)};
 }
 
+std::tuple<std::string, std::string> aoti_model_call_spec(AotiModel& self) {
+  const std::vector<std::string> specs = self.package->get_call_spec();
+  return {specs.at(0), specs.at(1)};
+}
+
 }  // namespace capi::runtime

@@ -2,13 +2,18 @@
 
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <dlfcn.h>
+#include <elf.h>
 
 #include <algorithm>
+#include <atomic>
+#include <climits>
+#include <cstring>
 
 #include "runtime/backward_pass.h"
 #include "runtime/refusals.h"
 #include "runtime/schema_call.h"
 #include "runtime/value.h"
+#include "runtime/weights/source.h"
 
 namespace capi::runtime {
 namespace {
@@ -29,41 +34,82 @@ std::vector<c10::OperatorHandle> overloads_where(Wanted wanted) {
   return overloads;
 }
 
-class Call {
+// The first overload that takes the arguments as they are, or else the one that converts the fewest.
+class Choice {
  public:
-  Call(Values arguments, at::ArrayRef<std::string_view> keywords) : arguments_(arguments), keywords_(keywords) {}
+  Choice(Values arguments, at::ArrayRef<std::string_view> keywords) : arguments_(arguments), keywords_(keywords) {}
 
-  // Gives nothing if the arguments do not fit, and keeps the reason.
-  std::optional<std::vector<Ref<Value>>> attempt(const c10::OperatorHandle& overload) {
-    Stack stack;
+  [[nodiscard]] bool is_exact() const { return conversions_ == 0; }
+
+  void consider(const c10::OperatorHandle& overload) {
+    if (is_exact()) return;
     try {
-      push_arguments(overload.schema(), arguments_, keywords_, stack);
+      Stack stack;
+      const int conversions = push_arguments(overload.schema(), arguments_, keywords_, stack);
+      if (conversions >= conversions_) return;
+      conversions_ = conversions;
+      best_ = overload;
+      stack_ = std::move(stack);
     } catch (const Mismatch& mismatch) {
-      reasons += c10::str("\n  ", overload.schema(), ": ", mismatch.what());
-      return std::nullopt;
+      reasons_ += c10::str("\n  ", overload.schema(), ": ", mismatch.what());
     }
-    const BackwardPass in_case_it_runs_one;
-    overload.callBoxed(stack);
-    std::vector<Ref<Value>> results;
-    results.reserve(stack.size());
-    for (c10::IValue& result : stack) results.push_back(c10::make_intrusive<Value>(std::move(result)));
-    return results;
   }
 
-  std::string reasons;
+  std::vector<Ref<Value>> call(std::string_view name) {
+    if (!best_) {
+      if (!reasons_.empty()) throw InvalidArgument("arguments", "does not fit", reasons_);
+      throw InvalidArgument("name", "is '", name, "', which no operator has; operator_list gives their names");
+    }
+    const BackwardPass in_case_it_runs_one;
+    best_->callBoxed(stack_);
+    std::vector<Ref<Value>> results;
+    results.reserve(stack_.size());
+    for (c10::IValue& result : stack_) results.push_back(c10::make_intrusive<Value>(std::move(result)));
+    return results;
+  }
 
  private:
   Values arguments_;
   at::ArrayRef<std::string_view> keywords_;
+  std::optional<c10::OperatorHandle> best_;
+  int conversions_ = INT_MAX;
+  Stack stack_;
+  std::string reasons_;
 };
+
+// The loader maps a file with no look at its size, and dies of SIGBUS on one that is cut short. The table of
+// sections comes last.
+void check_whole(const std::string& path) {
+  const weights::SharedSource file = weights::open_file(path);
+  Elf64_Ehdr header{};
+  file->read(0, std::as_writable_bytes(std::span(&header, 1)), "a library's header");
+  if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64) return;
+  file->require(static_cast<int64_t>(header.e_shoff), int64_t{header.e_shnum} * header.e_shentsize,
+                "its table of sections");
+}
+
+// An exception from a library's initializer passes through dlopen, which keeps its lock and takes the library as
+// loaded.
+std::atomic<bool> loader_is_broken{false};
 
 }  // namespace
 
 void operator_load_library(std::string_view path) {
   // With no slash, dlopen would search the system's folders and not this one.
   const std::string file = c10::str(path.find('/') == std::string_view::npos ? "./" : "", path);
-  if (dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL) == nullptr)
-    throw FileError(path, "cannot be loaded: ", dlerror());
+  if (loader_is_broken)
+    throw Unsupported("an earlier library failed to register its operators; restart the process");
+  check_whole(file);
+  void* library = nullptr;
+  try {
+    // glibc declares that it never throws, and the compiler would drop the handler.
+    void* (*volatile open_library)(const char*, int) = dlopen;
+    library = open_library(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  } catch (const std::exception&) {
+    loader_is_broken = true;
+    rethrow_for_file(path, "failed to register its operators, after which the process must be restarted: ");
+  }
+  if (library == nullptr) throw FileError(path, "cannot be loaded: ", dlerror());
 }
 
 std::vector<Ref<Value>> operator_call(std::string_view name, Values arguments,
@@ -72,21 +118,15 @@ std::vector<Ref<Value>> operator_call(std::string_view name, Values arguments,
   const std::string stem(name.substr(0, dot));
   const std::string overload(dot == std::string_view::npos || name.ends_with(".default") ? ""
                                                                                          : name.substr(dot + 1));
-  Call call(arguments, keywords);
-  if (const auto exact = c10::Dispatcher::singleton().findSchema({stem, overload})) {
-    if (auto results = call.attempt(*exact)) return std::move(*results);
-  }
-  if (dot == std::string_view::npos) {
+  Choice choice(arguments, keywords);
+  if (const auto named = c10::Dispatcher::singleton().findSchema({stem, overload})) choice.consider(*named);
+  if (dot == std::string_view::npos && !choice.is_exact()) {
     const auto is_another = [&](const c10::OperatorName& other) {
       return other.name == stem && !other.overload_name.empty();
     };
-    for (const c10::OperatorHandle& another : overloads_where(is_another)) {
-      if (auto results = call.attempt(another)) return std::move(*results);
-    }
+    for (const c10::OperatorHandle& another : overloads_where(is_another)) choice.consider(another);
   }
-  if (call.reasons.empty())
-    throw InvalidArgument("name", "is '", name, "', which no operator has; operator_list gives their names");
-  throw InvalidArgument("arguments", "does not fit", call.reasons);
+  return choice.call(name);
 }
 
 std::tuple<std::vector<std::string>, std::vector<std::string>> operator_list(

@@ -4,13 +4,12 @@
 #include <c10/core/DefaultDtype.h>
 #include <c10/core/GradMode.h>
 
-#include <array>
-#include <charconv>
-#include <cmath>
+#include <utility>
 
 #include "declared/autograd.h"
 #include "declared/tensor_properties.h"
 #include "runtime/print_values.h"
+#include "runtime/python_float.h"
 #include "runtime/refusals.h"
 #include "runtime/sparse_parts.h"
 
@@ -26,15 +25,6 @@ std::string print(const at::Tensor& tensor, const PrintOptions& options);
 template <class Items>
 std::string python_tuple(const Items& items) {
   return "(" + c10::Join(", ", items) + (items.size() == 1 ? ",)" : ")");
-}
-
-// The shortest digits that give the number back.
-std::string python_float(double value) {
-  const bool positional = value == 0 || (std::abs(value) >= 1e-4 && std::abs(value) < 1e16);
-  std::array<char, 32> digits{};
-  const auto format = positional ? std::chars_format::fixed : std::chars_format::scientific;
-  const std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), value, format).ptr);
-  return positional && text.find('.') == std::string::npos ? text + ".0" : text;
 }
 
 std::string size_note(const at::Tensor& tensor) {

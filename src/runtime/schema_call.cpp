@@ -1,6 +1,7 @@
 #include "runtime/schema_call.h"
 
 #include <ATen/core/Dict.h>
+#include <ATen/core/enum_type.h>
 #include <ATen/core/jit_type.h>
 
 #include <algorithm>
@@ -63,21 +64,28 @@ IValue as_dict(const IValue& value, const TypePtr& type) {
   return dict;
 }
 
-bool is_container(const IValue& value) { return value.isList() || value.isTuple() || value.isGenericDict(); }
-
-bool is_of_type(const IValue& value, const TypePtr& type) {
-  return !is_container(value) && value.type()->isSubtypeOf(*type);
-}
+bool is_of_type(const IValue& value, const TypePtr& type) { return value.type()->isSubtypeOf(*type); }
 
 // A member that takes the value as it is comes before one that converts it.
 IValue as_one_of(const IValue& value, const TypePtr& type) {
-  if (is_of_type(value, type)) return value;
+  if (is_of_type(value, type)) return unshared(value);
   for (const TypePtr& member : type->containedTypes()) {
     try {
       return conform(value, member);
     } catch (const Mismatch&) {
       continue;
     }
+  }
+  mismatch(value, type);
+}
+
+// A member of a TorchScript enum is given by its value.
+IValue as_member(const IValue& value, const TypePtr& type) {
+  if (is_of_type(value, type)) return value;
+  const c10::EnumTypePtr members = type->expect<c10::EnumType>();
+  for (const auto& [name, own] : members->enumNamesValues()) {
+    if (own.tagKind() == value.tagKind() && own == value)
+      return IValue(c10::make_intrusive<c10::ivalue::EnumHolder>(members, name, own));
   }
   mismatch(value, type);
 }
@@ -91,7 +99,8 @@ IValue as_enum(const IValue& value, const TypePtr& type, Enum end) {
 
 IValue conform(const IValue& value, const TypePtr& type) {
   switch (type->kind()) {
-    case TypeKind::AnyType: return value;
+    case TypeKind::AnyType: return unshared(value);
+    case TypeKind::EnumType: return as_member(value, type);
     case TypeKind::OptionalType: return value.isNone() ? value : conform(value, type->containedType(0));
     case TypeKind::UnionType: return as_one_of(value, type);
     case TypeKind::ListType: return as_list(items_of(value, type), type->containedType(0));
@@ -105,6 +114,9 @@ IValue conform(const IValue& value, const TypePtr& type) {
     case TypeKind::SymFloatType: return conform(value, c10::FloatType::get());
     case TypeKind::FloatType:
       if (value.isInt()) return static_cast<double>(value.toInt());
+      break;
+    case TypeKind::ComplexType:
+      if (value.isInt() || value.isDouble()) return value.toScalar().toComplexDouble();
       break;
     case TypeKind::NumberType:
       if (value.isScalar()) return value;
@@ -135,8 +147,8 @@ IValue fit(const IValue& value, const c10::Argument& argument) {
 
 }  // namespace
 
-void push_arguments(const c10::FunctionSchema& schema, Values arguments, at::ArrayRef<std::string_view> keywords,
-                    std::vector<IValue>& stack) {
+int push_arguments(const c10::FunctionSchema& schema, Values arguments, at::ArrayRef<std::string_view> keywords,
+                   std::vector<IValue>& stack) {
   if (keywords.size() > arguments.size()) {
     throw InvalidArgument("keywords", "has ", keywords.size(), " names, but arguments has ", arguments.size(),
                           " values");
@@ -155,16 +167,19 @@ void push_arguments(const c10::FunctionSchema& schema, Values arguments, at::Arr
       throw Mismatch(c10::str("'", keywords[i], "' is given twice"));
     }
   }
+  int conversions = 0;
   for (size_t i = 0; i < wanted.size(); ++i) {
     const std::optional<IValue>& by_default = wanted[i].default_value();
     if (given[i] != nullptr) {
       stack.push_back(fit(given[i]->boxed, wanted[i]));
+      conversions += kind_in_words(stack.back()) == kind_in_words(given[i]->boxed) ? 0 : 1;
     } else if (by_default) {
       stack.push_back(*by_default);
     } else {
       throw Mismatch("'" + wanted[i].name() + "' is missing");
     }
   }
+  return conversions;
 }
 
 }  // namespace capi::runtime

@@ -13,8 +13,9 @@ struct Mismatch : std::runtime_error {
 };
 
 // Appends a value for each of the schema's arguments that `stack` does not have yet. The keywords name the last of
-// `arguments`. Containers are copied, so the callee can change no value of the host's.
-void push_arguments(const c10::FunctionSchema& schema, Values arguments, at::ArrayRef<std::string_view> keywords,
-                    std::vector<c10::IValue>& stack);
+// `arguments`. Containers are copied, so the callee can change no value of the host's. Gives how many
+// arguments became another kind.
+int push_arguments(const c10::FunctionSchema& schema, Values arguments, at::ArrayRef<std::string_view> keywords,
+                   std::vector<c10::IValue>& stack);
 
 }  // namespace capi::runtime

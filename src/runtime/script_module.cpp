@@ -21,6 +21,8 @@ namespace {
 using torch::jit::Module;
 using NamedTensors = std::tuple<std::vector<std::string>, std::vector<at::Tensor>>;
 
+constexpr std::string_view kCall = "__call__";
+
 // LibTorch may read more of the archive long after loading it, for the source lines of an error.
 class SourceAdapter final : public caffe2::serialize::ReadAdapterInterface {
  public:
@@ -73,7 +75,7 @@ torch::jit::Method method_named(Module module, std::string_view path) {
     module = module.attr(child).toModule();
     rest.remove_prefix(dot + 1);
   }
-  if (const auto method = module.find_method(std::string(rest))) return *method;
+  if (const auto method = module.find_method(rest == kCall ? "forward" : std::string(rest))) return *method;
   throw InvalidArgument("method", "is '", path, "', but the methods are: ", c10::Join(", ", method_names(module)));
 }
 
@@ -109,8 +111,12 @@ Ref<Value> script_module_call(ScriptModule& self, std::string_view method, Value
     throw InvalidArgument("arguments", "does not fit ", found.function().getSchema(), ": ", mismatch.what());
   }
   const BackwardPass in_case_it_runs_one;
-  found.function().run(stack);
-  return c10::make_intrusive<Value>(std::move(stack.at(0)));
+  if (method.substr(method.rfind('.') + 1) == kCall) {
+    stack = {found.owner()({stack.begin() + 1, stack.end()})};
+  } else {
+    found.function().run(stack);
+  }
+  return c10::make_intrusive<Value>(unshared(stack.at(0)));
 }
 
 std::tuple<std::vector<std::string>, std::vector<std::string>> script_module_methods(ScriptModule& self) {
@@ -144,6 +150,9 @@ NamedTensors script_module_named_buffers(ScriptModule& self) {
 void script_module_to(ScriptModule& self, std::optional<at::Device> device, std::optional<at::ScalarType> dtype) {
   if (dtype && !c10::isFloatingType(*dtype)) {
     throw InvalidArgument("dtype", "is ", c10::getDtypeNames(*dtype).first, ", which is not floating-point");
+  }
+  if (!Module(self.object).hasattr("training")) {
+    throw InvalidArgument("self", "is frozen, so its weights are constants; load it to the device instead");
   }
   std::vector<at::Tensor> tensors = std::get<1>(script_module_named_buffers(self));
   const auto [names, params] = script_module_named_parameters(self);

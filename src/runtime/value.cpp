@@ -45,6 +45,18 @@ int depth_around(const char* name, Values items) {
   return depth + 1;
 }
 
+// TorchScript's isinstance goes by the type that a container says it holds.
+c10::TypePtr common_type(Values items) {
+  const auto type_of = [](const Value* item) {
+    return item->boxed.isTensor() ? c10::TypePtr(c10::TensorType::get()) : item->boxed.type();
+  };
+  if (items.empty()) return c10::AnyType::get();
+  c10::TypePtr first = type_of(items.front());
+  return std::ranges::all_of(items, [&](const Value* item) { return *type_of(item) == *first; })
+             ? first
+             : c10::TypePtr(c10::AnyType::get());
+}
+
 Ref<Value> part_of(const Value& whole, const c10::IValue& part) { return make(part, std::max(whole.depth - 1, 0)); }
 
 const c10::IValue& as(const Value& self, bool is_it, const char* wanted) {
@@ -55,6 +67,24 @@ const c10::IValue& as(const Value& self, bool is_it, const char* wanted) {
 }  // namespace
 
 std::string kind_in_words(const c10::IValue& value) { return kind_of(value).words; }
+
+c10::IValue unshared(const c10::IValue& value, int depth) {
+  if (depth > kMostNesting) throw Unsupported(c10::str("a value nests deeper than the limit of ", kMostNesting));
+  if (value.isList()) {
+    const c10::impl::GenericList list = value.toList().copy();
+    for (size_t i = 0; i < list.size(); ++i) list.set(i, unshared(list.get(i), depth + 1));
+    return list;
+  }
+  if (value.isGenericDict()) {
+    const c10::impl::GenericDict dict = value.toGenericDict().copy();
+    for (const auto& entry : dict) entry.setValue(unshared(entry.value(), depth + 1));
+    return dict;
+  }
+  if (!value.isTuple()) return value;
+  std::vector<c10::IValue> items;
+  for (const c10::IValue& item : value.toTupleRef().elements()) items.push_back(unshared(item, depth + 1));
+  return c10::ivalue::Tuple::createNamed(std::move(items), value.toTupleRef().type());
+}
 
 Ref<Value> value_none() { return make({}); }
 Ref<Value> value_from_bool(bool flag) { return make(flag); }
@@ -70,7 +100,7 @@ Ref<Value> value_from_layout(at::Layout layout) { return make(layout); }
 Ref<Value> value_from_memory_format(at::MemoryFormat memory_format) { return make(memory_format); }
 
 Ref<Value> value_from_list(Values items) {
-  c10::impl::GenericList list(c10::AnyType::get());
+  c10::impl::GenericList list(common_type(items));
   list.reserve(items.size());
   for (const Value* item : items) list.push_back(item->boxed);
   return make(list, depth_around("items", items));
@@ -86,7 +116,7 @@ Ref<Value> value_from_tuple(Values items) {
 Ref<Value> value_from_dict(Values keys, Values items) {
   if (keys.size() != items.size())
     throw InvalidArgument("items", "has ", items.size(), " values, but keys has ", keys.size());
-  c10::impl::GenericDict dict(c10::AnyType::get(), c10::AnyType::get());
+  c10::impl::GenericDict dict(common_type(keys), common_type(items));
   for (size_t i = 0; i < keys.size(); ++i) {
     const c10::IValue& key = keys[i]->boxed;
     if (!key.isString() && !key.isInt() && !key.isBool() && !key.isDouble() && !key.isTensor()) {

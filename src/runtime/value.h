@@ -15,4 +15,7 @@ class Value : public c10::intrusive_ptr_target {
 // For messages, such as "a tuple".
 std::string kind_in_words(const c10::IValue& value);
 
+// With copies of its lists and dicts, which a module may hold as attributes and change later.
+c10::IValue unshared(const c10::IValue& value, int depth = 0);
+
 }  // namespace capi::runtime

@@ -17,5 +17,7 @@ std::tuple<std::vector<at::Tensor>, int64_t> pick(const at::Tensor& x, at::IntAr
 
 TORCH_LIBRARY(capi_test, library) {
   library.def("scale(Tensor x, float factor=2.0) -> Tensor", scale);
+  library.def("kind.int(int number) -> str", [](int64_t) { return std::string("int"); });
+  library.def("kind.float(float number) -> str", [](double) { return std::string("float"); });
   library.def("pick(Tensor x, int[] rows, *, Tensor? bias=None) -> (Tensor[], int)", pick);
 }

@@ -1,13 +1,20 @@
 """TorchScript, AOTInductor and operators called by name, beside PyTorch."""
 
 import copy
+import enum
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
 
 import samples
 import torch
 from binding import BUILD, capi
 from compare import FileTestCase
 from torch.testing import assert_close
+from torch.utils import _pytree as pytree
 
+CUSTOM_OPS = str(BUILD / "lib/libcustom_ops.so")
 MAKERS = {bool: "bool", int: "int", float: "double", str: "string", torch.Tensor: "tensor", torch.dtype: "dtype"}
 
 
@@ -45,8 +52,40 @@ def operator(name, *arguments, **keywords):
     return results[0] if len(results) == 1 else tuple(results)
 
 
+def has_schema(name):
+    try:
+        return bool(torch._C._dispatch_find_schema_or_throw(*name.partition(".")[::2]))
+    except RuntimeError:
+        return False
+
+
 def named(pair):
     return dict(zip(*pair, strict=True))
+
+
+class Side(enum.Enum):
+    LEFT = 1
+    RIGHT = 2
+
+
+class Dynamic(torch.nn.Module):
+    seen: list[int]
+
+    def __init__(self):
+        super().__init__()
+        self.seen = [0]
+
+    def forward(self, x):
+        return x + 1
+
+    @torch.jit.export
+    def note(self, anything: Any, numbers: list[float] | list[int], side: Side):
+        self.seen.append(side.value)
+        return self.seen, torch.jit.isinstance(anything, dict[str, torch.Tensor]), numbers
+
+
+def amplify(module, inputs: tuple[torch.Tensor], output: torch.Tensor):
+    return output * 100
 
 
 class TorchScript(FileTestCase):
@@ -87,6 +126,18 @@ class TorchScript(FileTestCase):
             {name: str(getattr(self.theirs, name).schema) for name in ("forward", "nested", "echo", "fail")},
         )
 
+    def test_hooks_dynamic_types_and_results_that_the_module_keeps(self):
+        model = Dynamic()
+        model.register_forward_hook(amplify)
+        theirs = torch.jit.script(model)
+        ours = capi.script_module_load_bytes(theirs.save_to_buffer(), None)
+        assert_close(method(ours, "__call__", self.x), theirs(self.x))
+        assert_close(method(ours, "forward", self.x), self.x + 1)
+        first = capi.script_module_call(ours, "note", [boxed({"a": self.x}), boxed([1, 2]), boxed(2)], [])
+        self.assertEqual(method(ours, "note", [1], [0.5], 1), ([0, 2, 1], False, [0.5]))
+        self.assertEqual(repr(unboxed(first)), repr(([0, 2], True, [1, 2])))
+        self.assert_fails("invalid_argument", "'side' has an int", method, ours, "note", 0, [], 3)
+
     def test_a_wrong_call_says_what_is_wrong(self):
         def refused(cause, name, *arguments, **keywords):
             self.assert_fails("invalid_argument", cause, lambda: method(self.ours, name, *arguments, **keywords))
@@ -121,6 +172,7 @@ class TorchScript(FileTestCase):
         self.assertFalse(capi.script_module_training(ours))
         assert_close(method(ours, "forward", self.x), frozen(self.x))
         self.assert_fails("invalid_argument", "is frozen", capi.script_module_set_training, ours, True)
+        self.assert_fails("invalid_argument", "is frozen", capi.script_module_to, ours, None, torch.float64)
 
     def test_another_file_is_named_with_the_cause(self):
         data = self.theirs.save_to_buffer()
@@ -145,6 +197,17 @@ class TwoInTwoOut(torch.nn.Module):
         return self.linear(x).relu() + y, x.sum(1)
 
 
+# Compiled code must find LibTorch in a host that has only loaded us, and privately.
+WITHOUT_TORCH = """
+import ctypes, os, sys
+library, model = ctypes.CDLL(sys.argv[1], ctypes.RTLD_LOCAL), ctypes.c_void_p()
+library.capi_m_aoti_model_load.restype = library.capi_operator_load_library.restype = ctypes.c_void_p
+assert not library.capi_m_aoti_model_load(os.fsencode(sys.argv[2]), None, None, ctypes.byref(model))
+assert not library.capi_operator_load_library(os.fsencode(sys.argv[3]))
+library.capi_m_release(model)
+"""
+
+
 class AotInductor(FileTestCase):
     def test_a_package_runs_as_its_model_does(self):
         model = TwoInTwoOut().eval()
@@ -158,8 +221,12 @@ class AotInductor(FileTestCase):
         for batch in (2, 7):
             inputs = [torch.randn(batch, 4), torch.randn(3)]
             assert_close(capi.aoti_model_run(ours, inputs), list(model(*inputs)))
+        subprocess.run(
+            [sys.executable, "-c", WITHOUT_TORCH, BUILD / "lib/libtorch_capi.so", path, CUSTOM_OPS], check=True
+        )
         self.assertEqual(named(capi.aoti_model_metadata(ours))["AOTI_DEVICE_KEY"], "cpu")
-        self.assert_fails("runtime", "", capi.aoti_model_run, ours, inputs[:1])
+        self.assertEqual(pytree.treespec_loads(capi.aoti_model_call_spec(ours)[1]).num_leaves, 2)
+        self.assert_fails("runtime", "run_func|inputs", capi.aoti_model_run, ours, inputs[:1])
         self.assert_fails("invalid_argument", "at 1", capi.aoti_model_run, ours, [inputs[0], inputs[1].to_sparse()])
         self.assert_fails("io", "1.pt2' cannot be loaded", capi.aoti_model_load, path, "other", None)
         self.assert_fails("io", "aoti_model_load", capi.weights_load, path, None)
@@ -167,13 +234,23 @@ class AotInductor(FileTestCase):
         self.assert_fails("io", "no compiled model", capi.aoti_model_load, path, None, None)
 
 
+LOAD_EACH = """
+import ctypes, os, sys
+library = ctypes.CDLL(sys.argv[1])
+library.capi_operator_load_library.restype, library.capi_error_message.restype = ctypes.c_void_p, ctypes.c_char_p
+for path in sys.argv[2:]:
+    print(library.capi_error_message(ctypes.c_void_p(library.capi_operator_load_library(os.fsencode(path)))).decode())
+"""
+
+
 class Operators(FileTestCase):
     def test_a_library_of_custom_ones(self):
         for _ in range(2):
-            capi.operator_load_library(str(BUILD / "lib/libcustom_ops.so"))
+            capi.operator_load_library(CUSTOM_OPS)
         x, bias = torch.randn(3, 2), torch.randn(2)
         ops = torch.ops.capi_test
         schemas = {f"capi_test::{name}": str(getattr(ops, name).default._schema) for name in ("pick", "scale")}
+        schemas |= {f"capi_test::kind.{name}": str(getattr(ops.kind, name)._schema) for name in ("float", "int")}
         self.assertEqual(named(capi.operator_list("capi_test::")), schemas)
         assert_close(operator("capi_test::scale", x), x * 2)
         assert_close(operator("capi_test::scale.default", x, factor=3), x * 3)
@@ -181,8 +258,24 @@ class Operators(FileTestCase):
         self.assert_fails(
             "invalid_argument", "takes 2 arguments by place", operator, "capi_test::pick", x, [], bias
         )
+        self.assertEqual([operator("capi_test::kind", number) for number in (2, 2.0)], ["int", "float"])
+
+    def test_a_library_that_cannot_be_loaded(self):
+        whole = Path(CUSTOM_OPS).read_bytes()
         self.assert_fails(
-            "io", "weights' cannot be loaded: .*(ELF|short)", capi.operator_load_library, self.write(b"no")
+            "io", "weights' cannot be loaded: .*ELF", capi.operator_load_library, self.write(bytes(99))
+        )
+        self.assert_fails("io", "weights' is cut short", capi.operator_load_library, self.write(whole[:5000]))
+        command = [
+            sys.executable,
+            "-c",
+            LOAD_EACH,
+            BUILD / "lib/libtorch_capi.so",
+            CUSTOM_OPS,
+            *[self.write(whole)] * 2,
+        ]
+        self.assertRegex(
+            subprocess.check_output(command, text=True), "(?s)weights' failed to register.*an earlier library"
         )
 
     def test_atens_own_with_and_without_an_overload(self):
@@ -214,6 +307,8 @@ class Operators(FileTestCase):
         self.assert_fails("index", "out of range", operator, "aten::sort", x, 9)
 
     def test_the_list_is_the_dispatchers(self):
-        self.assertLessEqual(set(capi.operator_list(None)[0]), set(torch._C._dispatch_get_all_op_names()))
+        self.assertEqual(
+            set(capi.operator_list(None)[0]), set(filter(has_schema, torch._C._dispatch_get_all_op_names()))
+        )
         expected = sorted(name for name in torch._C._dispatch_get_all_op_names() if name.startswith("aten::add."))
         self.assertEqual(capi.operator_list("aten::add.")[0], expected)

@@ -73,7 +73,10 @@ class Reading(FileTestCase):
         self.assert_same(loaded, tensors)
 
     def test_shards_of_either_format_through_links(self):
-        first, second = {"b": torch.randn(2), "a": torch.randn(3)}, {"c": torch.randn(1)}
+        first, second = (
+            {"b": torch.randn(2), "a": torch.randn(3)},
+            {"c": torch.randn(1), "unlisted": torch.randn(1)},
+        )
         snapshot = self.folder / "snapshot"
         snapshot.mkdir()
         index = {
@@ -87,15 +90,16 @@ class Reading(FileTestCase):
         )
         self.assert_loads(snapshot / "index.json", first | second)
         file = capi.weights_file_open(str(snapshot / "index.json"))
-        self.assertEqual(capi.weights_file_names(file), ["b", "c", "a"])
+        self.assertEqual(capi.weights_file_names(file), ["b", "c", "a", "unlisted"])
         self.assertEqual(capi.weights_file_metadata(file), [["format"], ["pt"]])
 
         def index_of(name, file):
             return json.dumps({"weight_map": {name: file}}).encode()
 
         self.assert_refused(index_of("d", "x"), "x' lacks 'd'")
-        self.assert_refused(index_of("a", "snapshot/../../x"), "not within its own folder")
-        self.assert_refused(index_of("a", str(self.folder / "x")), "not within its own folder")
+        self.assert_refused(index_of("a", "snapshot/../../x"), "no plain path within its own folder")
+        self.assert_refused(index_of("a", str(self.folder / "x")), "no plain path within its own folder")
+        self.assert_refused(index_of("a", "././x"), "no plain path")
         self.assert_refused(index_of("a", "weights"), "is not safetensors")
         self.assert_refused(index_of("a", 1), "not from names to files")
         self.assert_fails("io", "gone' cannot be opened: No such file", load, self.write(index_of("a", "gone")))

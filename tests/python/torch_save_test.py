@@ -1,5 +1,6 @@
 """Reading what torch.save writes, beside torch.load."""
 
+import argparse
 import collections
 import itertools
 import os
@@ -77,6 +78,23 @@ class TorchSave(FileTestCase):
         data = saved(Reduces(collections.OrderedDict, (pairs,)), **OLDER).replace(b"X\1\0\0\0w", b"U\1w")
         self.assert_loads(self.write(data), {"w": tensor, "p": tensor})
 
+    def test_tensors_within_objects_and_under_odd_keys_are_found(self):
+        a, b = torch.randn(1), torch.randn(2)
+        holder = argparse.Namespace(weights={"w": b})
+        holder.friends = [argparse.Namespace(back=holder)]
+        value = {"point": samples.Point(a, "p"), "ema": holder, "best": {0.5: a, 0: b, (1, 2): a}}
+        value |= {"loss": nn.CrossEntropyLoss(torch.ones(3)), "own": holder.weights}
+        expected = {"point.0": a, "ema.weights.w": b, "best.0.5": a, "best.0": b, "best.#2": a, "own.w": b}
+        for form in FORMS:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                self.assert_loads(self.write(saved(value, **form)), expected)
+
+    def test_the_meta_device_takes_sparse_tensors_but_no_quantized_ones(self):
+        csr = load(self.write(saved(samples.unusual()["csr"])), "meta")[""]
+        self.assertEqual((csr.is_meta, csr.layout), (True, torch.sparse_csr))
+        self.assert_fails("invalid_argument", "is quantized", load, self.write(saved(samples.unusual())), "meta")
+
     def test_no_code_from_the_file_runs(self):
         mark = self.folder / "ran"
         path = self.write(saved({"trap": Reduces(os.mkdir, (str(mark),)), "a": torch.ones(1)}))
@@ -88,7 +106,8 @@ class TorchSave(FileTestCase):
     def test_a_whole_module_gets_advice_unless_its_parameters_are_there_too(self):
         model = samples.network()
         for form in FORMS:
-            for value in (model, {"model": model, "step": torch.ones(1)}, nn.ReLU()):
+            buffers = argparse.Namespace(norm=nn.BatchNorm1d(2, affine=False))
+            for value in (model, {"model": model, "step": torch.ones(1)}, nn.ReLU(), [buffers, torch.ones(1)]):
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore")
                     self.assert_refused(saved(value, **form), "whole pickled module.*save its state_dict")

@@ -25,7 +25,9 @@ class Weights : public NoLeaks {
     path = folder / "模型 1.safetensors";
   }
   void TearDown() override {
-    fs::remove_all(folder);
+    // The wheel's libtorch.so exports a remove_all of its own, which crashes.
+    for (const fs::directory_entry& file : fs::directory_iterator(folder)) fs::remove(file);
+    fs::remove(folder);
     NoLeaks::TearDown();
   }
 

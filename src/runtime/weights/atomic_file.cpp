@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <array>
 #include <atomic>
+#include <climits>
 #include <cstdio>
-#include <filesystem>
+#include <cstdlib>
 
 #include "runtime/refusals.h"
 
@@ -23,8 +25,9 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(path_
   if (replaces && !S_ISREG(old.st_mode)) throw FileError(path_, "is there already, and is not a regular file");
   if (replaces) {
     check(faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) == 0);
-    std::error_code failure;
-    if (const auto resolved = std::filesystem::canonical(path_, failure); !failure) target_ = resolved;
+    // Not std::filesystem: the wheel's libtorch.so exports a copy of its own, parts of which crash.
+    if (std::array<char, PATH_MAX> resolved{}; realpath(path_.c_str(), resolved.data()) != nullptr)
+      target_ = resolved.data();
   }
   const size_t slash = target_.rfind('/');
   folder_ = slash == std::string::npos ? "./" : target_.substr(0, slash + 1);

@@ -2,6 +2,7 @@
 
 #include <ATen/Parallel.h>
 #include <c10/util/ScopeExit.h>
+#include <sys/mman.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -49,12 +50,24 @@ void inflate_into(const Blob& blob, std::span<std::byte> destination) {
   }
 }
 
+// One call for all the pages costs less than a fault for each. Huge pages would cost less still, but far more in a
+// virtual machine that hands its free ones back to its host.
+void fault_in([[maybe_unused]] std::span<std::byte> bytes) {
+#ifdef MADV_POPULATE_WRITE
+  constexpr size_t kPage = 4096;
+  void* start = bytes.data();
+  size_t size = bytes.size();
+  if (std::align(kPage, kPage, start, size) != nullptr) madvise(start, size / kPage * kPage, MADV_POPULATE_WRITE);
+#endif
+}
+
 void read_piece(Piece& piece) {
   const Blob& blob = *piece.read->blob;
   const std::span<std::byte> bytes = piece.read->destination.subspan(piece.offset, piece.size);
   if (blob.deflated_size) {
     inflate_into(blob, bytes);
   } else {
+    fault_in(bytes);
     blob.source->read(blob.offset + piece.read->from + piece.offset, bytes, "a tensor");
   }
   if (is_checked(*piece.read)) piece.crc = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
@@ -62,7 +75,7 @@ void read_piece(Piece& piece) {
 
 // Threads of our own, since at::parallel_for runs on one unless its caller is compiled with LibTorch's OpenMP.
 void read_pieces(std::vector<Piece>& pieces) {
-  constexpr size_t kRun = 8;  // a thread takes this many in a row, so that two seldom fault in the same huge page
+  constexpr size_t kRun = 8;  // a thread takes this many in a row, so that the system reads ahead for it
   std::atomic<size_t> next{0};
   const auto work = [&] {
     const auto stop_the_others = c10::make_scope_exit([&] { next = pieces.size(); });

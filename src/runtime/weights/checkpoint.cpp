@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
 
+#include "runtime/python_float.h"
 #include "runtime/weights/limits.h"
 
 namespace capi::runtime::weights {
@@ -12,23 +14,31 @@ namespace {
 using Kind = Node::Kind;
 
 // Its class may be anybody's, but every torch.nn.Module has these two attributes.
-bool is_module(const Node& node) {
-  if (node->state == nullptr) return false;
+bool is_state_of_a_module(const Node& state) {
   const auto has = [&](std::string_view attribute) {
-    return std::ranges::any_of((*node->state)->pairs,
-                               [&](const auto& pair) { return (*pair.first)->text == attribute; });
+    return std::ranges::any_of(state->pairs, [&](const auto& pair) { return (*pair.first)->text == attribute; });
   };
   return has("_parameters") && has("_modules");
 }
 
-// As Python's str gives it for the usual keys. Any other is known by its place in the dict.
+// In the older format a module's class is a persistent id, with the name second.
+bool is_a_loss(const Node* module) {
+  const Node* type = (*module)->callee;
+  if (type->kind == Kind::Persistent && (*(*type)->arguments)->items.size() > 1)
+    type = (*(*type)->arguments)->items[1];
+  return (*type)->text.ends_with("Loss");
+}
+
+// As Python's str gives it for the usual keys. Any other is known by its place, marked so as not to pass for an
+// int.
 std::string key_name(const Node& key, size_t place) {
   switch (key.kind) {
     case Kind::Text: return key->text;
     case Kind::Int: return std::to_string(key.integer);
     case Kind::Bool: return key.integer != 0 ? "True" : "False";
     case Kind::None: return "None";
-    default: return std::to_string(place);
+    case Kind::Float: return python_float(key.real);
+    default: return "#" + std::to_string(place);
   }
 }
 
@@ -51,24 +61,36 @@ class Walk {
   }
 
  private:
-  // A value that has no tensor in it is visited once, however often it is referred to.
+  bool is_module(const Node& node) {
+    if (node->state == nullptr) return false;
+    const auto [known, is_new] = module_states_.try_emplace(node->state);
+    if (is_new) known->second = is_state_of_a_module(*node->state);
+    return known->second;
+  }
+
+  // A value that has no tensor in it is visited once, however often it is referred to. So is all that lies within
+  // an object, since objects point at each other freely.
   void visit(const Node& node) {
     if (++visits_ > 2 * kMostPickledObjects)
       throw source_.error("has more than the limit of ", kMostPickledObjects, " pickled values");
     if (node.kind != Kind::Dict && node.kind != Kind::Sequence && node.kind != Kind::Call) return;
     if (is_tensor(node)) return catalog_.add(pickled_tensor(source_, storages_, node, name()));
-    if (!passed_over_.insert(&node).second) return;  // which also ends a cycle
+    if (objects_entered_ > 0 && passed_over_.contains(&node)) return;
+    if (!(objects_entered_ > 0 ? seen_in_objects_ : passed_over_).insert(&node).second)
+      return;  // which ends a cycle
     if (is_module(node)) return modules_.push_back(&node);
     const size_t before = catalog_.entries().size();
     visit_contents(node);
-    if (catalog_.entries().size() > before) passed_over_.erase(&node);
+    if (catalog_.entries().size() > before && objects_entered_ == 0) passed_over_.erase(&node);
   }
 
   void visit_contents(const Node& node) {
     for (size_t i = 0; i < node->items.size(); ++i) descend(nullptr, i, *node->items[i]);
     for (size_t i = 0; i < node->pairs.size(); ++i) descend(node->pairs[i].first, i, *node->pairs[i].second);
+    if (node.kind != Kind::Call) return;
+    if (node.callee_name() != "collections.OrderedDict") return visit_object(node);
     // Python 2 gave an OrderedDict its items as one argument, a list of pairs.
-    if (node.callee_name() != "collections.OrderedDict" || (*node->arguments)->items.empty()) return;
+    if ((*node->arguments)->items.empty()) return;
     const std::vector<const Node*>& pairs = (*(*node->arguments)->items[0])->items;
     for (size_t i = 0; i < pairs.size(); ++i) {
       const std::vector<const Node*>& pair = (*pairs[i])->items;
@@ -77,7 +99,18 @@ class Walk {
     }
   }
 
+  // A named tuple's items are its arguments, and a dataclass's fields its state. Both are named as if they were its
+  // own.
+  void visit_object(const Node& node) {
+    ++objects_entered_;
+    for (const Node* part : {node->arguments, node->state}) {
+      if (part != nullptr && part->kind != Kind::Call) visit(*part);
+    }
+    --objects_entered_;
+  }
+
   void descend(const Node* key, size_t place, const Node& value) {
+    if (std::ssize(path_) == kMostNesting && objects_entered_ > 0) return;
     if (std::ssize(path_) == kMostNesting) throw source_.error("nests deeper than the limit of ", kMostNesting);
     path_.emplace_back(key, place);
     visit(value);
@@ -92,7 +125,7 @@ class Walk {
     return joined;
   }
 
-  // A checkpoint may hold a loss function, or a model beside its own state_dict. Only a module whose parameters
+  // A checkpoint may hold a loss function, or a model beside its own state_dict. Any other module whose tensors
   // would be missing from the result is an error.
   void refuse_lost_modules() const {
     if (modules_.empty()) return;
@@ -102,15 +135,19 @@ class Walk {
     }
     bool lost = catalog_.entries().empty();
     std::unordered_set<const Node*> seen;
-    for (std::vector<const Node*> waiting = modules_; !lost && !waiting.empty();) {
+    std::vector<const Node*> waiting = modules_;
+    std::erase_if(waiting, is_a_loss);
+    while (!lost && !waiting.empty()) {
       const Node* const node = waiting.back();
       waiting.pop_back();
       if (node == nullptr || !seen.insert(node).second) continue;
-      if (node->callee_name().starts_with("torch._utils._rebuild_parameter")) {
-        const Entry parameter = pickled_tensor(source_, storages_, *node, "of a module");
-        lost = parameter.parts.empty() || !found.contains(parameter.parts[0].blob.get());
+      if (is_tensor(*node)) {
+        const Entry tensor = pickled_tensor(source_, storages_, *node, "of a module");
+        lost = tensor.parts.empty() || !found.contains(tensor.parts[0].blob.get());
+        continue;
       }
       waiting.push_back((*node)->state);
+      waiting.insert(waiting.end(), (*node)->items.begin(), (*node)->items.end());
       for (const auto& pair : (*node)->pairs) waiting.push_back(pair.second);
     }
     if (!lost) return;
@@ -124,7 +161,10 @@ class Walk {
   Catalog catalog_;
   std::vector<std::pair<const Node*, size_t>> path_;
   std::unordered_set<const Node*> passed_over_;
+  std::unordered_set<const Node*> seen_in_objects_;  // a dict may be found there first, and by its own name later
   std::vector<const Node*> modules_;
+  std::unordered_map<const Node*, bool> module_states_;
+  int objects_entered_ = 0;
   int64_t visits_ = 0;
 };
 

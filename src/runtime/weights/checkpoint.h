@@ -4,7 +4,8 @@
 
 namespace capi::runtime::weights {
 
-// Finds the tensors in nested dicts, lists and tuples, and names each by its keys and places, with dots between.
+// Finds the tensors in nested dicts, lists, tuples and objects, and names each by its keys and places, with dots
+// between.
 Catalog catalog_of_checkpoint(const SharedSource& source, const Storages& storages, const Node& root);
 
 }  // namespace capi::runtime::weights

@@ -69,10 +69,13 @@ std::vector<std::pair<std::string, std::string>> read_weight_map(const Source& i
   return map;
 }
 
-// Links are not followed to find the folder: a model hub's cache is a folder of links into another.
-std::string shard_path(const Source& index, const std::string& file) {
-  if (!is_text(file) || file.starts_with('/') || ("/" + file + "/").find("/../") != std::string::npos) {
-    throw index.error("names the shard ", excerpt(file), ", which is not within its own folder");
+// Links are not followed to find the folder: a model hub's cache is a folder of links into another. A shard has
+// only one spelling, or a small index could have it loaded any number of times.
+std::string shard_path(const Source& index, std::string file) {
+  if (file.starts_with("./")) file.erase(0, 2);
+  const auto has = [path = "/" + file + "/"](const char* part) { return path.find(part) != std::string::npos; };
+  if (!is_text(file) || has("//") || has("/./") || has("/../")) {
+    throw index.error("names the shard ", excerpt(file), ", which is no plain path within its own folder");
   }
   return index.name().substr(0, index.name().rfind('/') + 1) + file;
 }
@@ -81,15 +84,22 @@ Catalog read_shards(const SharedSource& index, const OpenShard& open_shard) {
   Catalog catalog(index);
   std::map<std::string, Catalog> shards;
   for (const auto& [name, file] : read_weight_map(*index)) {
-    auto shard = shards.find(file);
+    const std::string path = shard_path(*index, file);
+    auto shard = shards.find(path);
     if (shard == shards.end()) {
-      shard = shards.emplace(file, read_one_file(open_shard(shard_path(*index, file)))).first;
+      shard = shards.emplace(path, read_one_file(open_shard(path))).first;
       catalog.metadata.merge(shard->second.metadata);
     }
     const Entry* const entry = shard->second.find(name);
     if (entry == nullptr)
       throw shard->second.source->error("lacks ", excerpt(name), ", which '", index->name(), "' says it has");
     catalog.add(*entry);
+  }
+  // As in Python, a shard gives all that it has, listed or not.
+  for (const auto& shard : shards) {
+    for (const Entry& entry : shard.second.entries()) {
+      if (catalog.find(entry.name) == nullptr) catalog.add(entry);
+    }
   }
   return catalog;
 }

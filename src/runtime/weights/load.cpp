@@ -8,7 +8,6 @@
 #include <ATen/ops/_validate_sparse_coo_tensor_args.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/empty_strided.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -20,22 +19,14 @@ namespace {
 
 int64_t element_size(const Part& part) { return static_cast<int64_t>(c10::elementSize(part.dtype)); }
 
-// Faulting in fresh memory 4 KB at a time would take longer than the reading does. Only whole huge pages within the
-// block are asked for, so no memory is wasted.
-void prefer_huge_pages(std::span<std::byte> block) {
-  constexpr size_t kHugePage = 2 << 20;
-  void* start = block.data();
-  size_t size = block.size();
-  if (std::align(kHugePage, kHugePage, start, size) != nullptr)
-    madvise(start, size / kHugePage * kHugePage, MADV_HUGEPAGE);
-}
-
 class Loader {
  public:
   Loader(const Catalog& catalog, std::span<const Entry> entries, bool whole_storages, at::Device device)
       : catalog_(catalog), device_(device) {
     for (const Entry& entry : entries) {
       check_loadable(catalog, entry);
+      if (entry.quantization && device.is_meta())
+        throw InvalidArgument("device", "is meta, but ", excerpt(entry.name), " is quantized");
       for (const Part& part : entry.parts) want(part, whole_storages);
     }
     read();
@@ -84,7 +75,6 @@ class Loader {
       if (device_.is_meta()) continue;
       const at::Tensor host = device_.is_cpu() ? window.bytes : at::empty(window.bytes.sizes(), on(at::kCPU));
       const std::span<std::byte> block(static_cast<std::byte*>(host.mutable_data_ptr()), host.nbytes());
-      prefer_huge_pages(block);
       reads.push_back({window.blob, window.begin, block});
       if (device_.is_cpu()) continue;
       read_blobs(std::exchange(reads, {}));
@@ -133,7 +123,8 @@ class Loader {
       return at::_sparse_coo_tensor_unsafe(indices, values, entry.sizes, as_sparse, entry.coalesced);
     }
     const at::Tensor others = plain(entry.parts[2]);
-    at::_validate_sparse_compressed_tensor_args(indices, others, values, entry.sizes, entry.layout);
+    if (!device_.is_meta())
+      at::_validate_sparse_compressed_tensor_args(indices, others, values, entry.sizes, entry.layout);
     return at::_sparse_compressed_tensor_unsafe(indices, others, values, entry.sizes, as_sparse);
   }
 

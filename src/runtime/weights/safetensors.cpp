@@ -1,5 +1,7 @@
 #include "runtime/weights/safetensors.h"
 
+#include <c10/util/ArrayRef.h>
+
 #include <algorithm>
 
 #include "runtime/weights/json.h"
