@@ -1,13 +1,14 @@
 #include "runtime/backward_pass.h"
 
 #include <ATen/ops/zeros.h>
-#include <c10/core/InferenceMode.h>
+#include <c10/util/ScopeExit.h>
 
 #include <atomic>
 #include <exception>
 
 #include "declared/autograd.h"
 #include "runtime/refusals.h"
+#include "runtime/thread_modes.h"
 
 namespace capi::runtime {
 namespace {
@@ -22,8 +23,9 @@ thread_local int passes_in_progress = 0;
 // all the graph behind them, until its next pass. That may never come, and a retry after running out of memory
 // needs them gone first. So here is the smallest pass.
 void drop_waiting_steps() noexcept {
+  const auto restore = c10::make_scope_exit([modes = ModeValues::of_this_thread()] { modes.install(); });
+  ModeValues().install();  // so that it is recorded, and no mode of the host's sees it
   try {
-    const c10::InferenceMode recording(false);
     at::zeros({}, at::kFloat).requires_grad_().backward();
   } catch (const std::exception&) {
     return;  // the next pass will do it

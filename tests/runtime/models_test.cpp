@@ -13,15 +13,7 @@ BOTH_LAYERS(Models);
 #define MODULE Held<TypeParam, typename TypeParam::Module>
 
 template <class TypeParam>
-struct Values {
-  typename TypeParam::Value* items = nullptr;
-  int64_t count = 0;
-
-  ~Values() {
-    API(release_array)(items, count);
-    capi_free(items);
-  }
-};
+using Values = HeldResults<TypeParam, typename TypeParam::Value>;
 
 template <class TypeParam>
 int32_t kind_of(typename TypeParam::Value value) {

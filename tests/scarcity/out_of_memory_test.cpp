@@ -53,6 +53,20 @@ TYPED_TEST(InjectedFailure, AtEachAllocationOfACallWithAListResultLeaksNothing) 
   EXPECT_EQ(input.use_count(), 2);
 }
 
+TYPED_TEST(InjectedFailure, AtEachAllocationOfAddingAHookDestroysItsContextOnce) {
+  const TENSOR held(at::ones({2}).requires_grad_());
+  fail_each_allocation([&] {
+    int destroyed = 0;
+    HOOK hook;
+    capi_error* error = API(tensor_register_hook)(
+        held, [](void*, typename TypeParam::Tensor, typename TypeParam::Tensor*) -> capi_error* { return nullptr; },
+        &destroyed, [](void* count) { ++*static_cast<int*>(count); }, hook.out());
+    if (error == nullptr) error = API(hook_remove)(hook);
+    EXPECT_EQ(destroyed, 1);
+    return error;
+  });
+}
+
 TYPED_TEST(InjectedFailure, AtEachAllocationOfACallWithSeveralListsLeaksNothing) {
   const TENSOR held(at::ones({2}));
   const TENSOR found(at::zeros({1}));

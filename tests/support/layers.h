@@ -96,18 +96,22 @@ class HeldList : public std::vector<typename TypeParam::Tensor> {
 };
 
 // A list result, which it frees.
-template <class TypeParam>
-struct HeldTensors {
-  typename TypeParam::Tensor* items = nullptr;
+template <class TypeParam, class Handle>
+struct HeldResults {
+  Handle* items = nullptr;
   int64_t count = 0;
 
-  ~HeldTensors() {
+  ~HeldResults() {
     API(release_array)(items, count);
     capi_free(items);
   }
+};
+
+template <class TypeParam>
+struct HeldTensors : HeldResults<TypeParam, typename TypeParam::Tensor> {
   std::vector<at::Tensor> operator*() const {
-    std::vector<at::Tensor> tensors(count);
-    for (int64_t i = 0; i < count; ++i) tensors[i] = tensor_behind<TypeParam>(items[i]);
+    std::vector<at::Tensor> tensors(this->count);
+    for (int64_t i = 0; i < this->count; ++i) tensors[i] = tensor_behind<TypeParam>(this->items[i]);
     return tensors;
   }
 };
