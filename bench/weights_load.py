@@ -42,7 +42,7 @@ def loader(name: str, library: str) -> Callable[[str], object]:
     if name == "copied":
         return lambda path: {key: value.clone() for key, value in safetensors.torch.load_file(path).items()}
     if name == "torch.load":
-        return torch.load
+        return lambda path: torch.load(path)
     function = ctypes.CDLL(library).capi_u_weights_load
     function.restype = ctypes.c_void_p
 

@@ -34,7 +34,7 @@ std::string cpp_declaration(const Function& function) {
 // that statement to `owned`, and gives the argument for the call; nothing for a parameter that is only borrowed.
 std::optional<std::string> take_over(const Param& param, const CGroup& c, std::string& owned) {
   const Type& type = *param.type;
-  const std::string moved = fmt::format("std::move(own_{})", param.name);
+  std::string moved = fmt::format("std::move(own_{})", param.name);
   const auto own = [&](std::string_view owner, const CGroup& from) {
     owned += fmt::format("  runtime::{} own_{}({});\n", owner, param.name, names_of(from));
   };

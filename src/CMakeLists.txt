@@ -24,7 +24,7 @@ set_target_properties(torch_capi PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON
   LINK_DEPENDS "${CAPI_GENERATED}/exports.map")
 
-# Parsing LibTorch's tensor is most of the work of compiling a small file. The managed layer's sources have no need of it.
+# Parsing LibTorch's tensor is most of the work of compiling a small file. The managed layer has no need of it.
 target_precompile_headers(torch_capi PRIVATE <ATen/core/Tensor.h> <ATen/core/List.h> <ATen/core/ivalue.h>)
 set(without_libtorch ${CAPI_GENERATED_SOURCES} ${sources})
 list(FILTER without_libtorch INCLUDE REGEX "/managed[_/][^/]*$")

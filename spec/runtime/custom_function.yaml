@@ -18,7 +18,9 @@
   constant_time: true
 
 - declare: autograd_ctx_mark_dirty(autograd_ctx! self, tensor_list inputs) -> ()
-  doc: In forward, names the inputs that it changes in place. Each must be an output too, and a view must be the first input.
+  doc: >-
+    In forward, names the inputs that it changes in place. Each must be an output too, and a view must be the first
+    input.
 
 - declare: autograd_ctx_mark_non_differentiable(autograd_ctx! self, tensor_list outputs) -> ()
   doc: In forward, names the outputs that have no gradient.

@@ -158,8 +158,8 @@ int push_arguments(const c10::FunctionSchema& schema, Values arguments, at::Arra
   const auto places = static_cast<size_t>(std::ranges::count(wanted, false, &c10::Argument::kwarg_only));
   if (by_place > places) throw Mismatch(c10::str("it takes ", places, " arguments by place, not ", by_place));
 
-  std::vector<const Value*> given(arguments.begin(), arguments.begin() + by_place);
-  given.resize(wanted.size());
+  std::vector<const Value*> given(wanted.size());
+  std::ranges::copy(arguments.first(by_place), given.begin());
   for (size_t i = 0; i < keywords.size(); ++i) {
     const auto* const named = std::ranges::find(wanted, keywords[i], &c10::Argument::name);
     if (named == wanted.end()) throw Mismatch(c10::str("it has no argument '", keywords[i], "'"));

@@ -65,7 +65,7 @@ class CustomFunction : public NoLeaks {
   Tensors product_and_exp(const at::Tensor& x, const at::Tensor& y) {
     return apply({x, y}, pass([](Ctx ctx, const Tensors& in) {
                    EXPECT_FALSE(c10::GradMode::is_enabled());
-                   const Tensors out = {in[0] * in[1], in[0].exp()};
+                   Tensors out = {in[0] * in[1], in[0].exp()};
                    save(ctx, {in[0], in[1], out[1]});
                    return out;
                  }),
@@ -159,7 +159,7 @@ TYPED_TEST(CustomFunction, InputsAndOutputsMayBeNullChangedInPlaceOrWithoutAGrad
 
   const Tensors several = this->apply(
       {x}, this->pass([](auto ctx, const Tensors& in) {
-        const Tensors results = {in[0], in[0].sign(), at::Tensor(), in[0].neg()};
+        Tensors results = {in[0], in[0].sign(), at::Tensor(), in[0].neg()};
         EXPECT_OK(API(autograd_ctx_mark_non_differentiable)(ctx, LIST_OF(results[1])));
         EXPECT_OK(API(autograd_ctx_set_materialize_grads)(ctx, false));
         return results;
@@ -219,7 +219,7 @@ TYPED_TEST(CustomFunction, WrongGradientsGetAnErrorThatExplains) {
   const at::Tensor x = leaf();
   const at::Tensor good = at::ones({2}, at::kDouble);
   const auto giving = [&](const Tensors& grads) {
-    return backward<TypeParam>(this->doubled({x, x}, this->pass([=](auto, auto) { return grads; })));
+    return backward<TypeParam>(this->doubled({x, x}, this->pass([=](auto, const Tensors&) { return grads; })));
   };
   EXPECT_FAILS(giving({}), CALLBACK, "'Mine' must give a gradient for each of its 2 inputs, but gave 0");
   EXPECT_FAILS(giving({good, good, good}), CALLBACK, "but gave 3");

@@ -11,7 +11,8 @@ at::Tensor leaf() { return at::tensor({1.F, 2.F}).requires_grad_(); }
 
 // A hook that gives what `change` makes of the gradient.
 template <class TypeParam>
-HookClosure<TypeParam> changing(const std::function<at::Tensor(at::Tensor)>& change, int* destroyed = nullptr) {
+HookClosure<TypeParam> changing(const std::function<at::Tensor(const at::Tensor&)>& change,
+                                int* destroyed = nullptr) {
   return {[=](auto grad, auto* out) { return give<TypeParam>(change(tensor_behind<TypeParam>(grad)), out); },
           destroyed};
 }
@@ -26,10 +27,10 @@ TYPED_TEST(Hooks, EachSeesWhatTheOneBeforeGaveOnTheCallingThread) {
   const at::Tensor x = leaf();
   const at::Tensor middle = x * 3;
   std::thread::id thread;
-  ASSERT_OK(add_hook<TypeParam>(middle, changing<TypeParam>([](auto grad) { return grad + 1; })));
+  ASSERT_OK(add_hook<TypeParam>(middle, changing<TypeParam>([](const auto& grad) { return grad + 1; })));
   ASSERT_OK(
       add_hook<TypeParam>(middle, doing<TypeParam>([&] { return thread = std::this_thread::get_id(), nullptr; })));
-  ASSERT_OK(add_hook<TypeParam>(middle, changing<TypeParam>([](auto grad) { return grad * 10; })));
+  ASSERT_OK(add_hook<TypeParam>(middle, changing<TypeParam>([](const auto& grad) { return grad * 10; })));
   ASSERT_OK(backward<TypeParam>(middle));
   EXPECT_SAME(x.grad(), at::full({2}, 60.F));
   EXPECT_EQ(thread, std::this_thread::get_id());
@@ -40,7 +41,8 @@ TYPED_TEST(Hooks, OneWhoseHandleWasDroppedStillRunsAndIsDestroyedOnceWithItsTens
   {
     const at::Tensor x = leaf();
     HOOK hook;
-    ASSERT_OK(add_hook<TypeParam>(x, changing<TypeParam>([](auto grad) { return -grad; }, &destroyed), hook.out()));
+    ASSERT_OK(add_hook<TypeParam>(x, changing<TypeParam>([](const auto& grad) { return -grad; }, &destroyed),
+                                  hook.out()));
     hook.reset();
     ASSERT_OK(backward<TypeParam>(x * 2));
     EXPECT_SAME(x.grad(), at::full({2}, -2.F));
@@ -56,11 +58,11 @@ TYPED_TEST(Hooks, RemovalTakesOnlyThatHookEvenAfterAnInPlaceChangeOrOnceTheTenso
   {
     const at::Tensor x = leaf();
     const at::Tensor middle = x * 1;
-    ASSERT_OK(
-        add_hook<TypeParam>(middle, changing<TypeParam>([](auto g) { return g * 5; }, &destroyed), before.out()));
+    ASSERT_OK(add_hook<TypeParam>(middle, changing<TypeParam>([](const auto& g) { return g * 5; }, &destroyed),
+                                  before.out()));
     middle.mul_(2);
-    ASSERT_OK(
-        add_hook<TypeParam>(middle, changing<TypeParam>([](auto g) { return g + 2; }, &destroyed), after.out()));
+    ASSERT_OK(add_hook<TypeParam>(middle, changing<TypeParam>([](const auto& g) { return g + 2; }, &destroyed),
+                                  after.out()));
     ASSERT_OK(API(hook_remove)(before));
     ASSERT_OK(API(hook_remove)(before));
     EXPECT_EQ(destroyed, 1);
@@ -78,7 +80,7 @@ TYPED_TEST(Hooks, OneMayRemoveItselfAndAddAnother) {
   const auto replace = [&] {
     EXPECT_OK(API(hook_remove)(hook));
     EXPECT_EQ(destroyed, 0) << "it is still running";
-    return add_hook<TypeParam>(x, changing<TypeParam>([](auto grad) { return grad * 10; }));
+    return add_hook<TypeParam>(x, changing<TypeParam>([](const auto& grad) { return grad * 10; }));
   };
   ASSERT_OK(add_hook<TypeParam>(x, doing<TypeParam>(replace, &destroyed), hook.out()));
   ASSERT_OK(backward<TypeParam>(x * 1));
@@ -102,7 +104,7 @@ TYPED_TEST(Hooks, TheErrorThatOneReturnsIsWhatBackwardReturns) {
 
 TYPED_TEST(Hooks, AReplacementOfAnotherShapeIsAnError) {
   const at::Tensor x = leaf();
-  ASSERT_OK(add_hook<TypeParam>(x, changing<TypeParam>([](auto grad) { return grad.sum(); })));
+  ASSERT_OK(add_hook<TypeParam>(x, changing<TypeParam>([](const auto& grad) { return grad.sum(); })));
   EXPECT_FAILS(backward<TypeParam>(x * 2), CALLBACK,
                "gave [] float32 on cpu in place of a gradient of [2] float32");
 }
