@@ -11,6 +11,8 @@ import samples
 import torch
 from binding import BUILD, capi
 from compare import FileTestCase
+from torch.jit._freeze import freeze
+from torch.jit._trace import trace
 from torch.testing import assert_close
 from torch.utils import _pytree as pytree
 
@@ -129,7 +131,7 @@ class TorchScript(FileTestCase):
     def test_hooks_dynamic_types_and_results_that_the_module_keeps(self):
         model = Dynamic()
         model.register_forward_hook(amplify)
-        theirs = torch.jit.script(model)
+        theirs = samples.script(model)
         ours = capi.script_module_load_bytes(theirs.save_to_buffer(), None)
         assert_close(method(ours, "__call__", self.x), theirs(self.x))
         assert_close(method(ours, "forward", self.x), self.x + 1)
@@ -166,7 +168,7 @@ class TorchScript(FileTestCase):
         self.assertEqual(params["tied"].dtype, torch.float64)
 
     def test_a_traced_and_frozen_model_loads_from_memory(self):
-        frozen = torch.jit.freeze(torch.jit.trace(samples.network().eval(), self.x))
+        frozen = freeze(trace(samples.network().eval(), self.x))
         ours = capi.script_module_load_bytes(frozen.save_to_buffer(), None)
         capi.script_module_set_training(ours, False)
         self.assertFalse(capi.script_module_training(ours))

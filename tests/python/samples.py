@@ -14,6 +14,7 @@ import numpy as np
 import safetensors.torch
 import torch
 from torch import nn
+from torch.jit._script import script  # which the newer releases keep only there
 
 SAFETENSORS_DTYPES = (
     "bool uint8 int8 uint16 int16 uint32 int32 uint64 int64 float16 bfloat16 float32 float64 complex64 "
@@ -140,7 +141,7 @@ class Model(nn.Module):
 def scripted():
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return torch.jit.script(Model())
+        return script(Model())
 
 
 def write_all(folder):
