@@ -25,16 +25,16 @@
     autograd_backward(tensor_list outputs, optional_tensor_list grad_outputs, bool? retain_graph, bool create_graph,
     tensor_list inputs) -> ()
   doc: >-
-    As tensor_backward, from several tensors in one pass. grad_outputs is empty, or has an item for each output. If
-    inputs is not empty, only those tensors gather a gradient.
+    As tensor_backward, from several tensors in one pass. grad_outputs is empty, or has an item for each output,
+    which may be NULL where that has one element. If inputs is not empty, only those tensors gather a gradient.
   calls_host: true
 
 - declare: >-
     autograd_grad(tensor_list outputs, tensor_list inputs, optional_tensor_list grad_outputs, bool? retain_graph,
     bool create_graph, bool allow_unused) -> (tensor_list grads)
   doc: >-
-    The gradients of the outputs with respect to each input; no tensor's own gradient changes. grad_outputs is empty,
-    or has an item for each output. An input that took no part is an error, or gives NULL with allow_unused.
+    The gradients of the outputs with respect to each input; no tensor's own gradient changes. grad_outputs is as for
+    autograd_backward. An input that took no part is an error, or gives NULL with allow_unused.
   calls_host: true
 
 - declare: autograd_set_anomaly_detection(bool enabled, bool check_nan) -> ()

@@ -4,7 +4,8 @@
   doc: >-
     Runs a custom function. forward is called now, with recording off, and gives the outputs. A later backward pass
     calls backward with a gradient for each output, and it gives one for each input, or NULL where
-    autograd_ctx_needs_input_grad is false. The name stands in errors and in tensor_grad_fn_name.
+    autograd_ctx_needs_input_grad is false. The name stands in errors and in tensor_grad_fn_name. Inputs, outputs and
+    saved tensors may be NULL.
   calls_host: true
 
 - declare: autograd_ctx_save_for_backward(autograd_ctx! self, optional_tensor_list tensors) -> ()

@@ -1,7 +1,6 @@
 - declare: script_module_load(string path, device? device) -> (script_module result)
   doc: >-
-    Loads what torch.jit.save wrote, to a device, by default the CPU. A model is code, so the file must be trusted. A
-    LibTorch without TorchScript will give unsupported.
+    Loads what torch.jit.save wrote, to a device, by default the CPU. A model is code, so the file must be trusted.
 
 - declare: script_module_load_bytes(bytes data, device? device) -> (script_module result)
   doc: As script_module_load, from memory, which is not needed afterwards.
