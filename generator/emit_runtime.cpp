@@ -10,8 +10,9 @@ namespace {
 
 std::string cpp_param(const Param& param) {
   std::string_view type = param.type->cpp;
-  // A context with no destructor needs no std::optional around it.
-  if (!param.optional || param.type->shape == Shape::Deleter) return fmt::format("{} {}", type, param.name);
+  // An owner can be empty, and needs no std::optional around it.
+  const bool owns = param.type->shape == Shape::Deleter || param.type->shape == Shape::Consumed;
+  if (!param.optional || owns) return fmt::format("{} {}", type, param.name);
   const bool by_reference = strip_prefix(type, "const ") && strip_suffix(type, "&");
   return by_reference ? fmt::format("const std::optional<{}>& {}", type, param.name)
                       : fmt::format("std::optional<{}> {}", type, param.name);
@@ -40,7 +41,9 @@ std::optional<std::string> take_over(const Param& param, const CGroup& c, std::s
   };
   switch (type.shape) {
     case Shape::Deleter: own(type.cpp, c); return moved;
-    case Shape::Consumed: own(type.cpp, c); return fmt::format("unless_null({}, \"{}\")", moved, param.name);
+    case Shape::Consumed:
+      own(type.cpp, c);
+      return param.optional ? moved : fmt::format("unless_null({}, \"{}\")", moved, param.name);
     case Shape::Callback:
       own("HostContext", {c[1], c[2]});
       return fmt::format("to_{}({}, {}, \"{}\")", type.name, c[0].name, moved, param.name);

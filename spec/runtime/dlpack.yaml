@@ -9,5 +9,5 @@
     once, on any thread: when the last tensor over the memory goes, or before this call returns if it fails. Nothing
     stops a write to memory that the source flags as read-only.
 
-- declare: dlpack_release(dlpack source) -> ()
+- declare: dlpack_release(dlpack? source) -> ()
   doc: Calls the deleter of a DLPack tensor that nobody took.

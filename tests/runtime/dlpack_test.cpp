@@ -86,6 +86,7 @@ TYPED_TEST(DlPack, AnExportKeepsItsMemoryAndItsShapeWhateverBecomesOfTheTensor) 
   EXPECT_FALSE(storage.expired());
   ASSERT_OK(capi_dlpack_release(managed));
   EXPECT_TRUE(storage.expired());
+  EXPECT_OK(capi_dlpack_release(nullptr));
 }
 
 TYPED_TEST(DlPack, WhatItCannotDescribeIsRefused) {
