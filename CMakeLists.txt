@@ -27,6 +27,7 @@ if(NOT CAPI_GENERATOR)
   add_subdirectory(generator)
 endif()
 include(Generate)
+include(HaskellPackage)
 add_subdirectory(src)
 
 if(CAPI_BUILD_EXAMPLES)

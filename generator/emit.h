@@ -22,6 +22,10 @@ Files emit_runtime(const Model& model);
 Files emit_unmanaged(const Model& model, size_t shards);
 Files emit_managed(const Model& model, size_t shards);
 
+// The Haskell modules: the two layers with the marshalling that they share; and the enums and struct layouts.
+Files emit_haskell(const Model& model);
+Files emit_haskell_types(const Model& model);
+
 // The shard of an operator's name. It goes by the operator alone, so that a change elsewhere does not move it.
 inline size_t shard_of(const Function& function, size_t shards) {
   uint32_t hash = 2166136261U;  // FNV-1a

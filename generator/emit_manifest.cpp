@@ -4,8 +4,10 @@
 #include "c_syntax.h"
 #include "defaults.h"
 #include "describe.h"
+#include "effects.h"
 #include "emit.h"
 #include "error.h"
+#include "haskell_syntax.h"
 #include "signature.h"
 #include "text.h"
 
@@ -47,8 +49,7 @@ Json types() {
     for (const Layer layer : kLayers) {
       const std::string key(layer_name(layer));
       entry["c"][key] = c_value_type(type, layer);
-      entry["haskell"][key] =
-          fmt::format(fmt::runtime(type.haskell), layer == Layer::Managed ? "ForeignPtr" : "Ptr");
+      entry["haskell"][key] = haskell_type(type, layer);
     }
   }
   return json;
@@ -78,7 +79,7 @@ void add_signature(Json& json, const Function& function) {
   }
   for (size_t i = 0; i < function.signature.results.size(); ++i) {
     const Result& result = function.signature.results[i];
-    Json entry = {{"name", result.name}, {"type", result.type->name}};
+    Json entry = {{"name", result.name}, {"type", result.type->name}, {"optional", result.optional}};
     if (op != nullptr && !op->result_aliases[i].empty()) entry["alias"] = op->result_aliases[i];
     json["results"].push_back(entry);
   }
@@ -121,7 +122,6 @@ Json heading(const Model& model) {
 }
 
 Json function_entry(const Function& function, const Model& model) {
-  const HandWritten* hand_written = function.hand_written.get();
   Json json = {{"name", function.name}, {"available", function.available()}};
   if (function.is_operator()) {
     json["kind"] = "operator";
@@ -133,8 +133,9 @@ Json function_entry(const Function& function, const Model& model) {
   }
   json["doc"] = join(describe(function, model), "\n");
   json["method"] = function.kind == Kind::Method;
-  json["constant_time"] = hand_written != nullptr && hand_written->constant_time;
-  json["calls_host"] = hand_written != nullptr ? hand_written->calls_host : runs_autograd(function.target);
+  json["constant_time"] = takes_constant_time(function);
+  json["calls_host"] = calls_host(function);
+  json["repeatable"] = is_repeatable(function);
   for (const Layer layer : kLayers) {
     if (!is_shared(function) && !in_layer(function, layer)) continue;
     json["symbols"][std::string(layer_name(layer))] = symbol(function, layer);

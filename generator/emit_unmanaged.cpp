@@ -5,6 +5,7 @@
 
 #include "conversions.h"
 #include "defaults.h"
+#include "effects.h"
 #include "emit.h"
 #include "error.h"
 #include "text.h"

@@ -25,7 +25,7 @@ Files emit_all(const Model& model, const Request& request) {
   Files files;
   for (const Files& part :
        {emit_headers(model), emit_manifest(model), emit_exports(model), emit_core_tables(model),
-        emit_runtime(model), emit_unmanaged(model, request.shards), emit_managed(model, request.shards)}) {
+        emit_runtime(model), emit_haskell(model), emit_haskell_types(model), emit_unmanaged(model, request.shards), emit_managed(model, request.shards)}) {
     for (const auto& [path, text] : part) files[request.output / path] = text;
   }
   return files;

@@ -23,6 +23,7 @@ struct Param {
 struct Result {
   std::string name;
   const Type* type = nullptr;
+  bool optional = false;
   bool operator==(const Result&) const = default;
 };
 
@@ -113,6 +114,7 @@ struct HandWritten {
   std::vector<Layer> layers;  // empty where one symbol serves both
   bool constant_time = false;
   bool calls_host = false;
+  bool partial_effects = false;  // a call that fails may have changed something that no '!' shows
 };
 
 // One line of spec/names.lock.
@@ -152,8 +154,5 @@ inline std::string overload_of(const std::string& target) {
   const size_t dot = target.find('.');
   return dot == std::string::npos ? "" : target.substr(dot + 1);
 }
-
-// Of the operators, only this one runs the autograd engine, and with it the host's callbacks.
-inline bool runs_autograd(const std::string& target) { return target == "aten::_backward"; }
 
 }  // namespace capigen

@@ -104,7 +104,7 @@ void check_wrappable(const Signature& signature) {
 }
 
 HandWritten parse_function(const YAML::Node& node, Kind kind, const std::string& group) {
-  allow_only(node, {"declare", "doc", "constant_time", "calls_host", kind == Kind::Layer ? "layers" : "doc"});
+  allow_only(node, {"declare", "doc", "constant_time", "calls_host", "partial_effects", kind == Kind::Layer ? "layers" : "doc"});
   const std::string declaration = text_field(node, "declare");
   HandWritten function;
   function.name = identifier(declaration.substr(0, declaration.find('(')));
@@ -114,6 +114,7 @@ HandWritten parse_function(const YAML::Node& node, Kind kind, const std::string&
   function.signature = parse_signature(std::string_view(declaration).substr(function.name.size()));
   function.constant_time = flag_field(node, "constant_time");
   function.calls_host = flag_field(node, "calls_host");
+  function.partial_effects = flag_field(node, "partial_effects");
   if (kind == Kind::Runtime) check_wrappable(function.signature);
   function.layers = kind == Kind::Layer ? layers_listed(node) : layers_touched(function.signature);
   return function;

@@ -31,8 +31,11 @@ Signature parse_signature(std::string_view text) {
   signature.params = parse_params(take_parenthesized(text));
   if (!strip_prefix(text, "->")) throw Error("'->' and the results are missing");
   for (const Param& result : parse_params(take_parenthesized(text))) {
-    if (result.optional || result.is_mutable) throw Error("the result '{}' takes no '?' or '!'", result.name);
-    signature.results.push_back({result.name, result.type});
+    if (result.is_mutable) throw Error("the result '{}' takes no '!'", result.name);
+    if (result.optional && result.type->name != "tensor") {
+      throw Error("the result '{}' takes no '?', since it is no tensor", result.name);
+    }
+    signature.results.push_back({result.name, result.type, result.optional});
   }
   if (strip_prefix(text, "returns ")) signature.returns = &type_named(take_word(text));
   if (!text.empty()) throw Error("unexpected '{}' after the results", text);
@@ -48,7 +51,9 @@ std::string show_signature(const Signature& signature) {
   }
   std::vector<std::string> results;
   results.reserve(signature.results.size());
-  for (const Result& r : signature.results) results.push_back(fmt::format("{} {}", r.type->name, r.name));
+  for (const Result& r : signature.results) {
+    results.push_back(fmt::format("{}{} {}", r.type->name, r.optional ? "?" : "", r.name));
+  }
   const std::string text = fmt::format("({}) -> ({})", join(params), join(results));
   return signature.returns->name == "error" ? text : fmt::format("{} returns {}", text, signature.returns->name);
 }

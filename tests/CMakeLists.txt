@@ -113,14 +113,13 @@ if(NOT CAPI_SANITIZE)
     add_test(NAME python_host
       COMMAND "${CAPI_TORCH_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/host/python_test.py" $<TARGET_FILE:torch_capi>)
   endif()
-  add_test(NAME example_haskell
-    COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/quickstart-haskell.txt"
-            "${PROJECT_SOURCE_DIR}/scripts/cabal" "${PROJECT_BINARY_DIR}" run -v0 quickstart)
-  set_tests_properties(example_haskell PROPERTIES ENVIRONMENT "CAPI_WERROR=$<$<BOOL:${CAPI_WERROR}>:1>")
 endif()
 
 if(CAPI_TORCH_PYTHON)
   include(python/Tests.cmake)
+endif()
+if(NOT CAPI_SANITIZE)
+  include(haskell/Tests.cmake)
 endif()
 
 add_test(NAME lock_is_complete COMMAND ${CAPI_GENERATE_COMMAND} --require-lock)

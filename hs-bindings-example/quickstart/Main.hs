@@ -3,11 +3,11 @@ module Main (main) where
 
 import Control.Exception (bracket, handle)
 import Control.Monad (forM_, replicateM_, void)
-import Data.Int (Int64)
-import qualified Managed as M
-import Marshal (TorchError (..))
+import Foreign hiding (void)
 import System.Mem (performMajorGC)
-import qualified Unmanaged as U
+import Torch.CAPI
+import qualified Torch.CAPI.Managed as M
+import qualified Torch.CAPI.Unmanaged as U
 
 input :: [Float]
 input = [3, 1, 4, 2]
@@ -23,21 +23,24 @@ caught = handle (putStrLn . ("caught: " ++) . errorMessage) . void
 
 unmanaged :: IO ()
 unmanaged =
-  bracket (U.fromList input) U.release $ \tensor ->
+  bracket (M.tensor_to_unmanaged =<< fromList [4] input) U.release $ \tensor ->
     bracket (U.sort_tlb tensor 0 True) (\(a, b) -> mapM_ U.release [a, b]) $ \(sorted, order) -> do
-      floats "sorted:" (U.toList 4 sorted)
-      indices (U.toList 4 order)
-      bracket (U._foreach_add_ls [tensor, sorted] 10) (mapM_ U.release) $ mapM_ (floats "plus ten:" . U.toList 4)
+      floats "sorted:" (values sorted)
+      indices (values order)
+      bracket (U._foreach_add_ls [tensor, sorted] 10) (mapM_ U.release) $ mapM_ (floats "plus ten:" . values)
       caught (U.sort_tlb tensor 5 False)
+  where
+    values :: Element a => Ptr U.Tensor -> IO [a]
+    values tensor = toList =<< M.tensor_from_unmanaged tensor
 
 managed :: IO ()
 managed = do
-  tensor <- M.fromList input
+  tensor <- fromList [4] input
   (sorted, order) <- M.sort_tlb tensor 0 True
-  floats "sorted:" (M.toList 4 sorted)
-  indices (M.toList 4 order)
+  floats "sorted:" (toList sorted)
+  indices (toList order)
   sums <- M._foreach_add_ls [tensor, sorted] 10
-  forM_ sums (floats "plus ten:" . M.toList 4)
+  forM_ sums (floats "plus ten:" . toList)
   caught (M.sort_tlb tensor 5 False)
 
 main :: IO ()
@@ -48,4 +51,4 @@ main = do
   managed
   -- GHC runs a finalizer at the collection after the one that finds its object dead.
   replicateM_ 2 performMajorGC
-  putStrLn . ("live handles: " ++) . show =<< M.liveHandles
+  putStrLn . ("live handles: " ++) . show =<< M.live_handles

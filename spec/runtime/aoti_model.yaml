@@ -7,6 +7,7 @@
   doc: >-
     Runs the model on its inputs, flattened in order. They must have the dtypes, sizes and strides that it was exported
     for, which it checks only with AOTI_RUNTIME_CHECK_INPUTS=1 in the environment.
+  partial_effects: true
 
 - declare: aoti_model_metadata(aoti_model self) -> (string_list keys, string_list values)
   doc: What the package says of the model, such as AOTI_DEVICE_KEY, sorted by key.

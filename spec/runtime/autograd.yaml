@@ -6,7 +6,7 @@
   doc: Turns recording on or off for a leaf. Only floating-point and complex tensors can require a gradient.
   constant_time: true
 
-- declare: tensor_grad(tensor self) -> (tensor grad)
+- declare: tensor_grad(tensor self) -> (tensor? grad)
   doc: The gradient that backward has gathered for this tensor, or NULL if there is none.
 
 - declare: tensor_backward(tensor self, tensor? gradient, bool? retain_graph, bool create_graph) -> ()
@@ -31,7 +31,7 @@
 
 - declare: >-
     autograd_grad(tensor_list outputs, tensor_list inputs, optional_tensor_list grad_outputs, bool? retain_graph,
-    bool create_graph, bool allow_unused) -> (tensor_list grads)
+    bool create_graph, bool allow_unused) -> (optional_tensor_list grads)
   doc: >-
     The gradients of the outputs with respect to each input; no tensor's own gradient changes. grad_outputs is as for
     autograd_backward. An input that took no part is an error, or gives NULL with allow_unused.

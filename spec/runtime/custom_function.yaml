@@ -1,6 +1,6 @@
 - declare: >-
     autograd_apply(string name, optional_tensor_list inputs, autograd_pass forward, autograd_pass backward)
-    -> (tensor_list outputs)
+    -> (optional_tensor_list outputs)
   doc: >-
     Runs a custom function. forward is called now, with recording off, and gives the outputs. A later backward pass
     calls backward with a gradient for each output, and it gives one for each input, or NULL where
@@ -11,7 +11,7 @@
 - declare: autograd_ctx_save_for_backward(autograd_ctx! self, optional_tensor_list tensors) -> ()
   doc: In forward, keeps tensors for backward, in place of any kept before. Backward fails if one has changed by then.
 
-- declare: autograd_ctx_saved_tensors(autograd_ctx self) -> (tensor_list tensors)
+- declare: autograd_ctx_saved_tensors(autograd_ctx self) -> (optional_tensor_list tensors)
   doc: In backward, the tensors that forward saved. Saved inputs and outputs keep their graph, for double backward.
 
 - declare: autograd_ctx_needs_input_grad(autograd_ctx self, int index) -> (bool needed)

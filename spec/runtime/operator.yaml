@@ -2,6 +2,7 @@
   doc: >-
     Loads a shared library that registers operators with TORCH_LIBRARY, for good. It is machine code, so it must be
     trusted. Loading it again does nothing.
+  partial_effects: true
 
 - declare: operator_call(string name, value_list arguments, string_list keywords) -> (value_list results)
   doc: >-

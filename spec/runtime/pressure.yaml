@@ -1,7 +1,7 @@
 - declare: memory_set_budget(device? device, int? bytes) -> ()
   doc: >-
-    Sets how many live bytes on a device, by default the CPU, make a collection due. With None there is no budget,
-    as at the start. It is no limit: no allocation fails because of it.
+    Sets how many live bytes on a device, by default the CPU, make a collection due. With None there is no budget.
+    The CPU starts with 256 MiB, and other devices with none. It is no limit: no allocation fails because of it.
 
 - declare: memory_collection_due() -> (bool due)
   doc: >-

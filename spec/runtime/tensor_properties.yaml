@@ -77,7 +77,7 @@
   doc: Whether both tensors are views of one storage.
   constant_time: true
 
-- declare: tensor_base(tensor self) -> (tensor base)
+- declare: tensor_base(tensor self) -> (tensor? base)
   doc: The tensor that autograd knows this one as a view of, or NULL.
   constant_time: true
 

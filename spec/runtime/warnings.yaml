@@ -11,3 +11,4 @@
 
 - declare: warnings_poll() -> (string_list messages, int dropped)
   doc: Takes the waiting warnings, oldest first, and the number that found the queue full since the last poll.
+  partial_effects: true

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "declared/memory.h"
+#include "runtime/cpu_allocator.h"
 #include "runtime/refusals.h"
 
 namespace capi::runtime {
@@ -16,6 +17,7 @@ namespace {
 using std::memory_order_relaxed;
 
 constexpr int64_t kNoBudget = INT64_MAX;
+constexpr int64_t kFirstCpuBudget = int64_t{256} << 20;
 
 // Threads race on `needed` only to store nearly the same figure, which is harmless.
 struct Watch {
@@ -24,7 +26,9 @@ struct Watch {
   std::atomic<int64_t> budget{0};
   std::atomic<int64_t> needed{0};  // the least that has been live since the last collection
 
-  [[nodiscard]] int64_t live() const { return memory_live_bytes(at::Device(type, index)); }
+  [[nodiscard]] int64_t live() const {
+    return type == at::kCPU ? cpu_live_bytes() : memory_live_bytes(at::Device(type, index));
+  }
 
   // Asking for growth by a half keeps the number of collections logarithmic while the live data grows. A factor
   // below 2 also lets the figure sink back under a host whose finalizers lag one collection behind.
@@ -38,9 +42,9 @@ struct Watch {
   }
 };
 
-// Only added to, so the poll needs no lock.
-std::array<Watch, 256> watches;
-std::atomic<size_t> watch_count{0};
+// Only added to, so the poll needs no lock. The first is the CPU's.
+constinit std::array<Watch, 256> watches{Watch{.budget = kFirstCpuBudget}};
+std::atomic<size_t> watch_count{1};
 std::mutex adding;
 
 std::span<Watch> watched() { return {watches.data(), watch_count.load(std::memory_order_acquire)}; }

@@ -191,7 +191,7 @@ Values FfiCall::take_results() {
     const std::string type = function_.at("results")[i].at("type");
     if (type == "tensor") {
       results.push_back(take_tensor(read<void*>(out)));
-    } else if (type == "tensor_list" && out[kCount] != kUnwritten) {
+    } else if (type.ends_with("tensor_list") && out[kCount] != kUnwritten) {
       std::vector<at::Tensor> tensors(out[kCount]);
       for (size_t item = 0; item < tensors.size(); ++item)
         tensors[item] = take_tensor(read<void**>(out)[item]).toTensor();
