@@ -92,17 +92,17 @@ void add_layer(Files& files, const Model& model, Layer layer, const std::vector<
                         haddock_of(function, model), exports.back(), haskell_signature(function.signature, layer),
                         shapes[i], layer_name(layer), symbol(function, layer));
   }
-  add_module(files, "Torch.CAPI." + camel_case(layer_name(layer)),
-             "{-# LANGUAGE DataKinds #-}\n" + std::string(kUnoptimized),
-             layer == Layer::Managed ? "Every function, on handles that the collector releases."
-                                     : "Every function, on raw pointers. Each handle in a result needs one release.",
-             fmt::format("\n  ( {}\n  ) where\n\nimport Data.ByteString (ByteString)\nimport Data.Int (Int64)\n"
-                         "import Foreign ({}Ptr)\nimport Prelude (Bool, Double, IO, Maybe, String)\n"
-                         "import Torch.CAPI.Internal.Call (Symbol)\nimport Torch.CAPI.Internal.Layer ({})\n"
-                         "import Torch.CAPI.Internal.Shapes0\nimport Torch.CAPI.Internal.Shapes1\n"
-                         "import Torch.CAPI.Types\n\n{}",
-                         join(exports, "\n  , "), layer == Layer::Managed ? "ForeignPtr, " : "", layer_name(layer),
-                         text));
+  add_module(
+      files, "Torch.CAPI." + camel_case(layer_name(layer)),
+      "{-# LANGUAGE DataKinds #-}\n" + std::string(kUnoptimized),
+      layer == Layer::Managed ? "Every function, on handles that the collector releases."
+                              : "Every function, on raw pointers. Each handle in a result needs one release.",
+      fmt::format("\n  ( {}\n  ) where\n\nimport Data.ByteString (ByteString)\nimport Data.Int (Int64)\n"
+                  "import Foreign ({}Ptr)\nimport Prelude (Bool, Double, IO, Maybe, String)\n"
+                  "import Torch.CAPI.Internal.Call (Symbol)\nimport Torch.CAPI.Internal.Layer ({})\n"
+                  "import Torch.CAPI.Internal.Shapes0\nimport Torch.CAPI.Internal.Shapes1\n"
+                  "import Torch.CAPI.Types\n\n{}",
+                  join(exports, "\n  , "), layer == Layer::Managed ? "ForeignPtr, " : "", layer_name(layer), text));
 }
 
 }  // namespace

@@ -61,7 +61,8 @@ Files emit_haskell_types(const Model& model) {
   for (const Struct& type : model.spec.structs) layouts += layout_text(type);
 
   Files files;
-  add_module(files, "Torch.CAPI.Enums", "{-# LANGUAGE PatternSynonyms #-}", "The enums, with a pattern for each member.",
+  add_module(files, "Torch.CAPI.Enums", "{-# LANGUAGE PatternSynonyms #-}",
+             "The enums, with a pattern for each member.",
              fmt::format("\n  ( {}\n  ) where\n\nimport Data.Int (Int32)\n\n{}", join(exports, "\n  , "), enums));
   add_module(files, "Torch.CAPI.Internal.Layout", "", "The size of each struct, and the offset of each field.",
              " where\n\n" + layouts);

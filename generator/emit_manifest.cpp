@@ -1,4 +1,4 @@
-// manifest.json: all that a binding generator needs. docs/manifest.md describes the fields.
+// manifest.json: all that a binding generator needs. docs/writing-a-binding.md describes the fields.
 #include <nlohmann/json.hpp>
 
 #include "c_syntax.h"
@@ -30,7 +30,9 @@ std::string_view shape_name(Shape shape) {
     case Shape::Consumed:
     case Shape::Pointer: return "pointer";
     case Shape::String: return "string";
+    case Shape::AnyHandle:
     case Shape::Handle: return "handle";
+    case Shape::AnyForeign:
     case Shape::Foreign: return "unmanaged_handle";
     case Shape::List: return "list";
     case Shape::Bytes: return "bytes";
@@ -46,6 +48,7 @@ Json types() {
     Json& entry = json[std::string(type.name)];
     entry["shape"] = shape_name(type.shape);
     if (!type.item.empty()) entry["item"] = type.item;
+    if (type.shape == Shape::List) entry["item_optional"] = has_optional_items(type);
     for (const Layer layer : kLayers) {
       const std::string key(layer_name(layer));
       entry["c"][key] = c_value_type(type, layer);
@@ -111,6 +114,7 @@ Json heading(const Model& model) {
     for (const Field& field : type.fields) {
       fields.push_back(
           {{"name", field.name}, {"type", field.c_type}, {"offset", field.offset}, {"doc", field.doc}});
+      if (!field.enum_name.empty()) fields.back()["enum"] = field.enum_name;
     }
     json["structs"][type.name] = {{"size", type.size}, {"alignment", type.alignment}, {"fields", fields}};
     declarations.push_back(c_struct(type, false));

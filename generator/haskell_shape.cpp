@@ -42,17 +42,17 @@ std::string codec(const Type& type, bool optional = false) {
   switch (type.shape) {
     case Shape::Enum: return fmt::format("(enum {})", type.haskell);
     case Shape::String: return "string";
+    case Shape::AnyHandle:
     case Shape::Handle: return "(handle layer)";
+    case Shape::AnyForeign:
     case Shape::Foreign: return "(handle unmanaged)";
-    case Shape::Consumed: return "address";
-    case Shape::Pointer:
-      if (type.name == "void") return "unit";
-      return type.name == "handle" ? "(handle layer)" : "address";
+    case Shape::Consumed:
+    case Shape::Pointer: return type.name == "void" ? "unit" : "address";
     default: return named_after(type);
   }
 }
 
-std::string item_codec(const Type& list) { return codec(type_named(list.item), list.name.starts_with("optional_")); }
+std::string item_codec(const Type& list) { return codec(type_named(list.item), has_optional_items(list)); }
 
 std::string argument(const Param& param) {
   const Type& type = *param.type;
@@ -82,7 +82,8 @@ std::string ending(const Function& function) {
   const Signature& signature = function.signature;
   if (signature.returns->name != "error") return "returning " + codec(*signature.returns);
   const size_t count = signature.results.size();
-  std::string text = count == 1 ? "into id" : fmt::format("into ({})", std::string(count == 0 ? 0 : count - 1, ','));
+  std::string text =
+      count == 1 ? "into id" : fmt::format("into ({})", std::string(count == 0 ? 0 : count - 1, ','));
   for (const Result& each : signature.results) text = fmt::format("{} ({})", result(each), text);
   const char* const care = is_repeatable(function) ? "(retrying layer)" : "(polling layer)";
   return fmt::format("checked {} ({})", takes_constant_time(function) ? "id" : care, text);

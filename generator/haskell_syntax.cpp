@@ -1,6 +1,7 @@
 #include "haskell_syntax.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <set>
 
@@ -31,8 +32,9 @@ std::string camel_case(std::string_view name) {
 
 std::string haskell_name(const std::string& name) {
   static const std::set<std::string_view> keywords = {
-      "case",  "class",  "data",   "default",  "deriving", "do",     "else",    "foreign", "if",   "import", "in",
-      "infix", "infixl", "infixr", "instance", "let",      "module", "newtype", "of",      "then", "type",   "where"};
+      "case",   "class",   "data", "default", "deriving", "do",     "else",     "foreign",
+      "if",     "import",  "in",   "infix",   "infixl",   "infixr", "instance", "let",
+      "module", "newtype", "of",   "then",    "type",     "where"};
   if (keywords.contains(name)) return name + "'";
   return std::isupper(static_cast<unsigned char>(name.front())) != 0 ? "_" + name : name;
 }
@@ -53,7 +55,10 @@ std::string haskell_signature(const Signature& signature, Layer layer) {
   return text + (atomic ? "IO " + all : "IO (" + all + ")");
 }
 
-bool has_maybe(const Type& type) { return type.shape != Shape::Pointer && type.shape != Shape::Consumed; }
+bool has_maybe(const Type& type) {
+  using enum Shape;
+  return std::ranges::count(std::array{Pointer, Consumed, AnyHandle, AnyForeign}, type.shape) == 0;
+}
 
 std::string haddock(std::string_view text) {
   constexpr std::string_view kMarkup = "\\/'`\"@<$#";
@@ -69,8 +74,9 @@ void add_module(Files& files, const std::string& name, std::string_view pragmas,
                 std::string_view text) {
   std::string path = name;
   std::ranges::replace(path, '.', '/');
-  files["share/torch_capi/haskell/generated/" + path + ".hs"] = fmt::format(
-      "-- Written by torch-capi-gen. Changes here are lost.\n{}\n\n{}module {}{}", pragmas, haddock(doc), name, text);
+  files["share/torch_capi/haskell/generated/" + path + ".hs"] =
+      fmt::format("-- Written by torch-capi-gen. Changes here are lost.\n{}\n\n{}module {}{}", pragmas,
+                  haddock(doc), name, text);
 }
 
 }  // namespace capigen

@@ -20,7 +20,7 @@ std::string haskell_type(const Type& type, Layer layer);
 // "ForeignPtr Tensor -> Maybe Int64 -> IO ()".
 std::string haskell_signature(const Signature& signature, Layer layer);
 
-// Whether None is a Maybe for this type. A plain pointer has nullPtr.
+// Whether None is a Maybe for this type. A plain pointer has nullPtr, and a release has no use for one.
 bool has_maybe(const Type& type);
 
 // A Haddock comment on one line, with its line break.

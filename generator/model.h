@@ -53,6 +53,7 @@ struct Field {
   std::string name;
   std::string c_type;
   std::string doc;
+  std::string enum_name;  // of its values, if any
   size_t offset = 0;
 };
 

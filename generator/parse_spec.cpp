@@ -49,16 +49,20 @@ Enum parse_enum(const YAML::Node& node) {
 size_t round_up(size_t size, size_t alignment) { return (size + alignment - 1) / alignment * alignment; }
 
 // Lays the fields out as every 64-bit C ABI does. The library checks the result against its compiler.
-Struct parse_struct(const YAML::Node& node, const std::vector<Struct>& earlier) {
+Struct parse_struct(const YAML::Node& node, const Spec& spec) {
   allow_only(node, {"name", "doc", "fields"});
   std::map<std::string, std::pair<size_t, size_t>> layouts = {
       {"bool", {1, 1}}, {"int32_t", {4, 4}}, {"int64_t", {8, 8}}, {"double", {8, 8}}};
-  for (const Struct& other : earlier) layouts[other.name] = {other.size, other.alignment};
+  for (const Struct& other : spec.structs) layouts[other.name] = {other.size, other.alignment};
 
   Struct result{identifier(text_field(node, "name")), text_field(node, "doc"), {}};
   for (const YAML::Node& entry : list_field(node, "fields")) {
-    allow_only(entry, {"name", "type", "doc"});
-    Field field{identifier(text_field(entry, "name")), text_field(entry, "type"), text_field(entry, "doc")};
+    allow_only(entry, {"name", "type", "enum", "doc"});
+    Field field{identifier(text_field(entry, "name")), text_field(entry, "type"), text_field(entry, "doc"),
+                optional_text(entry, "enum").value_or("")};
+    if (!field.enum_name.empty() && std::ranges::count(spec.enums, field.enum_name, &Enum::name) == 0) {
+      throw Error("unknown enum '{}'", field.enum_name);
+    }
     if (!layouts.contains(field.c_type)) throw Error("unknown type '{}'", field.c_type);
     const auto [size, alignment] = layouts.at(field.c_type);
     field.offset = round_up(result.size, alignment);
@@ -104,7 +108,8 @@ void check_wrappable(const Signature& signature) {
 }
 
 HandWritten parse_function(const YAML::Node& node, Kind kind, const std::string& group) {
-  allow_only(node, {"declare", "doc", "constant_time", "calls_host", "partial_effects", kind == Kind::Layer ? "layers" : "doc"});
+  allow_only(node, {"declare", "doc", "constant_time", "calls_host", "partial_effects",
+                    kind == Kind::Layer ? "layers" : "doc"});
   const std::string declaration = text_field(node, "declare");
   HandWritten function;
   function.name = identifier(declaration.substr(0, declaration.find('(')));
@@ -127,7 +132,7 @@ Spec parse_spec(const std::filesystem::path& folder) {
   spec.abi_version = kAbiVersion;
   for_each_entry(folder / "enums.yaml", "name", [&](const auto& node) { spec.enums.push_back(parse_enum(node)); });
   for_each_entry(folder / "structs.yaml", "name",
-                 [&](const auto& node) { spec.structs.push_back(parse_struct(node, spec.structs)); });
+                 [&](const auto& node) { spec.structs.push_back(parse_struct(node, spec)); });
 
   std::set<std::string> names;
   const auto parse_functions = [&](const std::filesystem::path& path, Kind kind) {

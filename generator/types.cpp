@@ -120,8 +120,10 @@ std::span<const Type> all_types() {
     // Only the functions that make up a layer use these.
     {"void", Pointer, "void", "()"},
     {"error", Pointer, "capi_error *", "Ptr CError"},
+    {"new_error", Pointer, "capi_error *", "Ptr CError"},
     {"context", Pointer, "capi_context *", "Ptr Context"},
-    {"handle", Pointer, "void *", "{} (AnyObject kind)", "", "void*"},
+    {"unmanaged_handle", AnyForeign, "void *", "Ptr (Object Unmanaged kind)"},
+    {"handle", AnyHandle, "void *", "{} (AnyObject kind)", "", "void*"},
     {"handle_array", Pointer, "const void *", "Ptr (Ptr (AnyObject kind))"},
   };
   // clang-format on
@@ -141,6 +143,8 @@ const Type& type_declared_as(std::string_view spelling) {
   }
   throw Error("unknown type '{}'; the table in generator/types.cpp needs a row for it", spelling);
 }
+
+bool has_optional_items(const Type& type) { return type.name.starts_with("optional_"); }
 
 bool holds_handles(const Type& type) {
   if (type.shape == Shape::Callback) return true;

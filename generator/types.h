@@ -9,18 +9,20 @@ namespace capigen {
 
 // How a type travels through the C ABI. The emitters branch on this, never on single types.
 enum class Shape {
-  Value,     // by value; by pointer where optional
-  Enum,      // int32_t, with 0 for None
-  Struct,    // by const pointer
-  Pointer,   // a pointer that is passed on as it is
-  String,    // const char *; as a result, one that the caller frees
-  Handle,    // an object of the function's own layer
-  Foreign,   // an unmanaged handle, in both layers
-  List,      // items and a count
-  Bytes,     // an address and a size
-  Deleter,   // a context and its destructor
-  Callback,  // a function of the host's, a context and its destructor
-  Consumed,  // a pointer that the receiver takes over, even if the call fails
+  Value,       // by value; by pointer where optional
+  Enum,        // int32_t, with 0 for None
+  Struct,      // by const pointer
+  Pointer,     // a pointer that is passed on as it is
+  String,      // const char *; as a result, one that the caller frees
+  Handle,      // an object of the function's own layer
+  Foreign,     // an unmanaged handle, in both layers
+  AnyHandle,   // an object of any kind, in the function's own layer
+  AnyForeign,  // an object of any kind, in the unmanaged layer
+  List,        // items and a count
+  Bytes,       // an address and a size
+  Deleter,     // a context and its destructor
+  Callback,    // a function of the host's, a context and its destructor
+  Consumed,    // a pointer that the receiver takes over, even if the call fails
 };
 
 struct Type {
@@ -42,6 +44,9 @@ std::span<const Type> all_types();
 // Both throw Error for a type that the table lacks.
 const Type& type_named(std::string_view name);
 const Type& type_declared_as(std::string_view spelling);
+
+// Whether a list's items may be None.
+bool has_optional_items(const Type& type);
 
 // Whether the value is a handle of the function's own layer, a list of them, or a callback that takes them.
 bool holds_handles(const Type& type);

@@ -1,7 +1,7 @@
 # The functions that make up the layers, which are extern "C" by hand. With no layer listed, one symbol,
 # capi_<name>, serves both. generator/signature.h gives the syntax of a declaration.
 
-- declare: error_new(error_kind kind, string? message) -> ()
+- declare: error_new(error_kind kind, string? message) -> () returns new_error
   doc: >-
     Makes an error, with a copy of the message, for a callback to fail with. It never returns NULL. A kind that
     is unknown becomes callback.
@@ -50,7 +50,7 @@
   doc: Releases each of count handles, passing over NULLs. It does not free the array.
   layers: [unmanaged, managed]
 
-- declare: retain(handle? handle) -> () returns handle
+- declare: retain(unmanaged_handle? handle) -> () returns unmanaged_handle
   doc: Takes one more reference to an object of any kind, which needs a release of its own. Returns the handle.
   layers: [unmanaged]
   constant_time: true

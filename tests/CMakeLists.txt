@@ -119,6 +119,7 @@ if(CAPI_TORCH_PYTHON)
   include(python/Tests.cmake)
 endif()
 if(NOT CAPI_SANITIZE)
+  include(bindings/Tests.cmake)
   include(haskell/Tests.cmake)
 endif()
 

@@ -146,7 +146,7 @@ local function argument(param, value, loans, others)
     return shape == "deleter" and queued or {trampolines[name], unpack(queued)}
   elseif absent then return shape == "list" and {NULL, -1} or {shape == "enum" and 0 or NULL}
   elseif shape == "list" and type(value) == "table" then
-    local items, holes = {}, name:find("^optional_")
+    local items, holes = {}, types[name].item_optional
     for key in pairs(value) do if type(key) ~= "number" or key < 1 then error("a list has no key " .. key, 0) end end
     for i = 1, table.maxn(value) do items[i] = holes and not value[i] and NULL or to_c(types[name].item, value[i]) end
     return {array(name, items), #items}
@@ -287,9 +287,7 @@ function capi.load(path, manifest_path)
   C = ffi.load(manifest_path and path or path .. "/lib/libtorch_capi.so")
   ffi.cdef(manifest.c_declarations .. "struct managed; struct unmanaged;")
   types, enums = manifest.types, manifest.enums
-  types.handle.shape = "handle" -- one of any kind, in its function's layer, which only for retain is the unmanaged
   for _, entry in ipairs(manifest.functions) do
-    if entry.name == "retain" then entry.params[1].type, entry.returns = "unmanaged_tensor", "unmanaged_tensor" end
     functions[entry.name] = json.encode(entry) -- as tables, each collection would have to walk them all
     if entry.kind == "layer" then for _, prototype in pairs(entry.prototypes) do ffi.cdef(prototype) end end
   end

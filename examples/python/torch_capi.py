@@ -58,9 +58,6 @@ class Library:
         data = json.loads(Path(manifest).read_bytes())
         self._types, self._enums, self._callbacks = data["types"], data["enums"], data["callbacks"]
         self._functions = {function["name"]: function for function in data["functions"]}
-        # The type `handle` is one of any kind, in its function's layer. That is the unmanaged one only for retain.
-        self._types["handle"]["shape"] = "handle"
-        self._functions["retain"]["params"][0]["type"] = self._functions["retain"]["returns"] = "unmanaged_tensor"
         self._ctypes: Entry = {"bool": c_bool, "int32_t": c_int32, "int64_t": c_int64, "double": c_double}
         self._ctypes |= {"char *": c_char_p, "void": None}
         for name, struct in data["structs"].items():
@@ -169,7 +166,7 @@ class Library:
         if absent:
             return [None, c_int64(-1)] if shape == "list" else [c_int32(0) if shape == "enum" else None]
         if shape == "list" and isinstance(value, list | tuple):
-            item, holes = self._types[name]["item"], name.startswith("optional_")
+            item, holes = self._types[name]["item"], self._types[name]["item_optional"]
             items = [None if holes and each is None else self._to_c(item, each) for each in value]
             return [(self._ctype(name) * len(items))(*items), c_int64(len(items))]
         if shape == "bytes":

@@ -1,6 +1,6 @@
 # The bindings in examples/ that load the library with dlopen, and the manifest's C declarations that they rely on.
 function(add_bindings_tests)
-  find_program(CAPI_LUAJIT luajit REQUIRED)
+  set(CAPI_LUAJIT luajit CACHE STRING "The LuaJIT that runs the tests of examples/lua")
   set(python "${CAPI_TORCH_PYTHON}")
   if(NOT python)
     find_program(CAPI_PYTHON python3 REQUIRED)

@@ -47,6 +47,41 @@ TEST_F(Emit, ACallbackIsAFunctionOfItsLayerAContextAndADestructor) {
   EXPECT_EQ(callbacks["deleter"]["returns"], "void");
 }
 
+TEST_F(Emit, OnlyACallThatChangesNothingIsRepeatable) {
+  declare({{"f", {{"self"}}}, {"f.out", {{"self"}, {"out", "Tensor(a!)"}}}, {"norm", {{"running_mean"}}}});
+  write("spec/runtime/more.yaml",
+        "- {declare: 'plain() -> ()', doc: d}\n- {declare: 'watch(tensor_hook hook) -> ()', doc: d}\n"
+        "- {declare: 'run() -> ()', doc: d, calls_host: true}\n"
+        "- {declare: 'drain() -> ()', doc: d, partial_effects: true}");
+  run();
+  for (const char* name : {"f_t", "plain"}) EXPECT_EQ(function(name)["repeatable"], true) << name;
+  for (const char* name : {"f_out_tt", "norm_t", "watch", "run", "drain"}) {
+    EXPECT_EQ(function(name)["repeatable"], false) << name;
+  }
+}
+
+TEST_F(Emit, AHandWrittenFunctionReachesHaskellWithNoFurtherCode) {
+  declare({{"f", {}}});
+  write("spec/runtime/more.yaml",
+        "- {declare: 'where(tensor? self, int_list? dims) -> (tensor? found, string name)', doc: 'a/b, __c'}");
+  run();
+  EXPECT_EQ(function("where")["results"][0]["optional"], true);
+  EXPECT_THAT(
+      read("out/share/torch_capi/haskell/generated/Torch/CAPI/Managed.hs"),
+      HasSubstr("-- | a\\/b, _\\_c. Takes self, dims.\nwhere' :: Maybe (ForeignPtr Tensor) -> Maybe [Int64] -> "
+                "IO (Maybe (ForeignPtr Tensor), String)\n"));
+}
+
+TEST_F(Emit, TheManifestLeavesNothingToBeGuessedFromANameOfAType) {
+  declare({{"f", {}}});
+  run();
+  const auto types = nlohmann::json::parse(read("out/share/torch_capi/manifest.json"))["types"];
+  EXPECT_EQ(types["optional_tensor_list"]["item_optional"], true);
+  EXPECT_EQ(types["tensor_list"]["item_optional"], false);
+  EXPECT_EQ(types["handle"]["shape"], "handle");
+  EXPECT_EQ(types["unmanaged_handle"]["shape"], "unmanaged_handle");
+}
+
 TEST_F(Emit, OutputIsDeterministicAndRewrittenOnlyWhereItChanged) {
   declare({{"f", {{"self"}}}, {"g", {{"n", "int"}}}});
   run();
@@ -62,6 +97,8 @@ TEST_F(Emit, OutputIsDeterministicAndRewrittenOnlyWhereItChanged) {
     if (std::filesystem::last_write_time(root / file.first) != long_ago) rewritten.push_back(file.first);
   }
   EXPECT_THAT(rewritten, testing::ElementsAre("out/generated/declared/shape.h", "out/include/capi/runtime.h",
+                                              "out/share/torch_capi/haskell/generated/Torch/CAPI/Managed.hs",
+                                              "out/share/torch_capi/haskell/generated/Torch/CAPI/Unmanaged.hs",
                                               "out/share/torch_capi/manifest.json"));
 }
 

@@ -74,6 +74,17 @@ void free_earlier_blocks() {
 
 TEST(Loading, TheAllocatorFreesBlocksMadeBeforeItCame) { EXPECT_CLEAN_EXIT(free_earlier_blocks, "^$"); }
 
+void pass_the_first_budget() {
+  load();
+  bool due = true;
+  const c10::DataPtr budget = c10::GetCPUAllocator()->allocate(size_t{256} << 20U);
+  REQUIRE(CAPI(memory_collection_due)(&due) == nullptr && !due);
+  const c10::DataPtr more = c10::GetCPUAllocator()->allocate(1);
+  REQUIRE(CAPI(memory_collection_due)(&due) == nullptr && due);
+}
+
+TEST(Loading, TheCpuStartsWithABudgetOf256MiB) { EXPECT_CLEAN_EXIT(pass_the_first_budget, "^$"); }
+
 template <bool Before>
 void set_an_allocator() {
   static HostAllocator allocator;
@@ -87,6 +98,7 @@ void set_an_allocator() {
   const int64_t budget = 1;
   REQUIRE(kind_of(CAPI(memory_live_bytes)(nullptr, nullptr)) == CAPI_ERROR_UNSUPPORTED);
   REQUIRE(kind_of(CAPI(memory_set_budget)(nullptr, &budget)) == CAPI_ERROR_UNSUPPORTED);
+  REQUIRE(CAPI(memory_collection_due)(nullptr) == nullptr);
 }
 
 TEST(Loading, AHostsAllocatorStaysWhetherItWasSetBeforeOrAfter) {
