@@ -46,7 +46,6 @@ std::string codec(const Type& type, bool optional = false) {
     case Shape::Handle: return "(handle layer)";
     case Shape::AnyForeign:
     case Shape::Foreign: return "(handle unmanaged)";
-    case Shape::Consumed:
     case Shape::Pointer: return type.name == "void" ? "unit" : "address";
     default: return named_after(type);
   }

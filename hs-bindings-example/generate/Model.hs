@@ -6,15 +6,13 @@
 module Model (Config (..), loadConfig, Model, loadModel, newCache, nextToken) where
 
 import Control.Monad (filterM, foldM, forM, mfilter, unless, when, zipWithM_, (<=<))
-import Data.Int (Int64)
 import Data.List (stripPrefix)
 import qualified Data.Map.Strict as Map
 import Data.Maybe (fromMaybe)
-import Foreign (ForeignPtr)
 import Json (Value (..), bool, expect, int, list, readDocument, readOptional, refuse, setting, string)
 import System.Directory (doesFileExist)
 import System.FilePath ((</>))
-import Torch.CAPI (fromList, toList, withScope)
+import Torch.CAPI (ForeignPtr, Int64, fromList, toList, withScope)
 import Torch.CAPI.Managed hiding (pattern Bool)
 
 type T = ForeignPtr Tensor

@@ -2,7 +2,6 @@ module AutogradSpec (spec) where
 
 import Control.Exception (ErrorCall (..), bracket, throwIO)
 import Control.Monad (void)
-import Foreign (ForeignPtr)
 import Support
 import Test.Hspec
 import Torch.CAPI

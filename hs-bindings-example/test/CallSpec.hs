@@ -105,6 +105,15 @@ spec = do
     poke (castPtr memory) (5 :: Float)
     pure tensor `shouldHold` [5, 2]
 
+  it "keep a tensor alive while its memory is lent" $ do
+    start <- settle >> live_handles
+    floats [7] >>= (`withDataPtr` \memory -> settle >> (,) <$> live_handles <*> peek memory)
+      >>= (`shouldBe` (start + 1, 7 :: Float))
+
+  it "throw for a list that cannot be held" $ do
+    huge <- floats [1] >>= (`tensor_expand_l` [2 ^ (50 :: Int)])
+    (toList huge :: IO [Float]) `shouldThrow` anyIOException
+
   it "throw LibTorch's error with its kind" $ do
     x <- floats [1]
     sort_tlb x 5 False `shouldThrow` failsWith ErrorIndex "Dimension out of range"

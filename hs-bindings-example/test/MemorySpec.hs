@@ -3,7 +3,6 @@ module MemorySpec (spec) where
 import Control.Concurrent
 import Control.Exception
 import Control.Monad
-import Data.Int (Int64)
 import GHC.Conc (BlockReason (BlockedOnForeignCall), ThreadStatus (..), threadStatus)
 import Support
 import System.Mem (performMinorGC)

@@ -2,7 +2,6 @@ module Support (floats, leaf, shouldHold, failsWith, settle, leavesNothing) wher
 
 import Control.Monad (replicateM_)
 import Data.List (isInfixOf)
-import Foreign (ForeignPtr)
 import System.Mem (performMajorGC)
 import Test.Hspec
 import Torch.CAPI

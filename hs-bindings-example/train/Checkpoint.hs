@@ -3,7 +3,6 @@ module Checkpoint (save, resume) where
 
 import Control.Monad (forM_, unless)
 import Data.List (stripPrefix)
-import Foreign (ForeignPtr, Int64)
 import Network
 import System.Exit (die)
 import Torch.CAPI

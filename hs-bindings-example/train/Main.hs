@@ -4,7 +4,6 @@ module Main (main) where
 import qualified Checkpoint
 import Control.Exception (handle)
 import Control.Monad (foldM, forM, forM_, unless, when)
-import Foreign (ForeignPtr, Int64)
 import GHC.Clock (getMonotonicTime)
 import Idx
 import Network

@@ -2,6 +2,7 @@
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cstdlib>
@@ -24,6 +25,7 @@ struct Visitor {
 constexpr const char* kForkedInACall =
     "this process was forked while another thread was inside a call, and may hold LibTorch's locks for ever; "
     "fork when no call is in progress, or exec";
+constexpr const char* kMainIsExiting = "the process is exiting, and only its main thread may still call";
 constexpr const char* kExiting = "the process is exiting, and LibTorch has shut down";
 
 std::atomic<const char*> current_obstacle{nullptr};
@@ -40,23 +42,38 @@ void in_forked_child() noexcept {
   if (another_thread_is_inside()) current_obstacle = kForkedInACall;
 }
 
-// Runs before LibTorch's static destructors, since we were loaded after it. Calls that other threads have begun
-// get a moment to end, but a long one must not hold up the exit.
-void at_exit() noexcept {
-  if (current_obstacle.exchange(kExiting) == kForkedInACall) return;  // those threads do not exist here
+// Calls that other threads have begun get a moment to end, but a long one must not hold up the exit.
+void stop_calls(const char* obstacle) noexcept {
+  const char* const before = current_obstacle.load();
+  if (before == kForkedInACall) return;  // those threads do not exist here
+  current_obstacle = obstacle;
   constexpr int kMostMilliseconds = 2000;
-  for (int waited = 0; waited < kMostMilliseconds; ++waited) {
+  for (int waited = 0; before == nullptr && waited < kMostMilliseconds; ++waited) {
     // Sleeping first lets us see a thread that has just come in, without a fence in every call.
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     if (!another_thread_is_inside()) return;
   }
 }
 
+// Runs before the destructors of LibTorch's own static objects, since we were loaded after it.
+void at_exit() noexcept { stop_calls(kExiting); }
+
+// The static objects that a kernel makes on first use go earlier still. Only the destructors of the exiting
+// thread's thread-locals run before those, and for the main thread they run at no other time.
+struct MainThreadExit {
+  ~MainThreadExit() { stop_calls(kMainIsExiting); }
+};
+
+bool is_main_thread() noexcept { return gettid() == getpid(); }
+
 [[gnu::constructor]] void watch_process() {
   // LibTorch makes this on first use. Made now, it is destroyed after our handler has stopped the calls.
   at::detail::getDefaultCPUGenerator();
   pthread_atfork(nullptr, nullptr, in_forked_child);
   std::atexit(at_exit);
+  if (is_main_thread()) {
+    thread_local const MainThreadExit watch;
+  }
 }
 
 }  // namespace
@@ -72,6 +89,9 @@ Visit::~Visit() {
   if (depth_ != nullptr) depth_->store(depth_->load(memory_order_relaxed) - 1, memory_order_release);
 }
 
-const char* Visit::obstacle() noexcept { return current_obstacle.load(memory_order_relaxed); }
+const char* Visit::obstacle() noexcept {
+  const char* const found = current_obstacle.load(memory_order_relaxed);
+  return found == kMainIsExiting && is_main_thread() ? nullptr : found;
+}
 
 }  // namespace capi

@@ -45,7 +45,9 @@ class Case(unittest.TestCase):
         self.folder = Path(folder.name)
 
     def train(self, *arguments, status=0):
-        done = subprocess.run([self.program, *arguments], cwd=self.folder, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [self.program, *arguments], cwd=self.folder, capture_output=True, text=True, check=False
+        )
         self.assertEqual(done.returncode, status, done.stderr)
         return done.stderr if status else done.stdout
 

@@ -59,4 +59,21 @@ void exit_under_a_busy_thread() {
 
 TEST(Exit, AThreadThatIsStillCallingDoesNoHarm) { EXPECT_CLEAN_EXIT(exit_under_a_busy_thread, "^$"); }
 
+// The handler stands for a static object that a kernel makes on first use, as oneDNN's do.
+void exit_before_a_late_static_goes() {
+  load();
+  static std::atomic<int> successes{0};
+  std::thread([] {
+    for (;;) successes += kind_of(CAPI(m_zeros_l)(nullptr, 0, nullptr)) == 0 ? 1 : 0;
+  }).detach();
+  while (successes < 100) std::this_thread::yield();
+  std::atexit([] {
+    const int before = successes;
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    REQUIRE(successes <= before + 1);  // one may have returned, and not yet be counted
+  });
+}
+
+TEST(Exit, OtherThreadsAreStoppedBeforeAnyHandlerRuns) { EXPECT_CLEAN_EXIT(exit_before_a_late_static_goes, "^$"); }
+
 }  // namespace

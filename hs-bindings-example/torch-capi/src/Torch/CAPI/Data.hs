@@ -1,8 +1,9 @@
 {-# LANGUAGE FlexibleInstances, ScopedTypeVariables #-}
 
 -- | Managed tensors, from and to Haskell's own values.
-module Torch.CAPI.Data (Element (..), fromList, toList, defined) where
+module Torch.CAPI.Data (Element (..), fromList, toList, withDataPtr, defined) where
 
+import Control.Exception (bracket)
 import Data.ByteString.Unsafe (unsafePackCStringLen)
 import Data.Complex (Complex)
 import Data.Proxy (Proxy (..))
@@ -38,10 +39,15 @@ toList :: forall a. Element a => ForeignPtr Tensor -> IO [a]
 toList tensor = do
   converted <- tensor_to_s tensor (dtypeOf (Proxy :: Proxy a))
   count <- tensor_numel converted
-  allocaArray (fromIntegral count) $ \array -> do
+  -- GHC ends the process if its own heap cannot grow, but malloc throws.
+  bracket (mallocArray (max 1 (fromIntegral count))) Foreign.free $ \array -> do
     tensor_copy_to converted (castPtr array, count * fromIntegral (sizeOf (undefined :: a)))
     release converted
     peekArray (fromIntegral count) array
+
+-- | The address of the first element, on the tensor's own device. The collector leaves the tensor alone meanwhile.
+withDataPtr :: ForeignPtr Tensor -> (Ptr a -> IO b) -> IO b
+withDataPtr tensor use = withForeignPtr tensor $ \_ -> use . castPtr =<< tensor_data_ptr tensor
 
 -- | 'Nothing' for an undefined tensor, which an operator gives for an output that was not asked for.
 defined :: ForeignPtr Tensor -> Maybe (ForeignPtr Tensor)

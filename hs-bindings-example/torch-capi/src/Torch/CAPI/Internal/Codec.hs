@@ -3,12 +3,12 @@
 -- | Single values, from Haskell to C and back.
 module Torch.CAPI.Internal.Codec
   ( Address, Codec (..)
-  , int, double, bool, enum, address, unit, string, scalar, device, options, stream, index
+  , int, double, bool, enum, address, dlpack, unit, string, scalar, device, options, stream, index
   , orNull, orZero, check, freeResult
   ) where
 
 import Control.Exception (throwIO)
-import Control.Monad (when)
+import Control.Monad (when, (>=>))
 import Data.Coerce (Coercible, coerce)
 import Foreign
 import Foreign.C.Types (CBool)
@@ -48,6 +48,11 @@ enum = converted coerce
 address :: Codec (Ptr a) Address
 address = converted castPtr castPtr
 
+foreign import ccall safe "capi_dlpack_release" c_dlpackRelease :: Address -> IO Address
+
+dlpack :: Codec (Ptr DLManagedTensorVersioned) Address
+dlpack = address { abandon = c_dlpackRelease >=> c_errorRelease }
+
 unit :: Codec () ()
 unit = plain
 
@@ -77,7 +82,7 @@ string = Codec lendText (Encoded.peekCString encoding . castPtr) (const (pure ()
 
 orElse :: Eq c => c -> Codec a c -> Codec (Maybe a) c
 orElse none codec = Codec
-  { lend = maybe ($ none) (\a -> lend codec a)
+  { lend = maybe ($ none) (lend codec)
   , receive = \c -> if c == none then pure Nothing else Just <$> receive codec c
   , abandon = abandon codec
   }

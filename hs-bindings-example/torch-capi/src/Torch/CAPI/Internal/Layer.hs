@@ -4,7 +4,7 @@
 module Torch.CAPI.Internal.Layer (Layer (..), unmanaged, managed) where
 
 import Control.Exception (catch, mask_, throwIO)
-import Control.Monad (when)
+import Control.Monad (when, (>=>))
 import Foreign
 import Foreign.C.Types (CBool (..))
 import Foreign.ForeignPtr.Unsafe (unsafeForeignPtrToPtr)
@@ -34,7 +34,7 @@ managed = Layer
   { handle = collected
   , shared = Codec
       { lend = \held use -> lend collected held duplicate >>= use
-      , receive = \borrowed -> duplicate borrowed >>= receive collected
+      , receive = duplicate >=> receive collected
       , abandon = releaseManaged
       }
   , polling = (relieve >>)
