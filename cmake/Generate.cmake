@@ -20,7 +20,8 @@ endforeach()
 list(TRANSFORM CAPI_GENERATED_SOURCES PREPEND "${CAPI_GENERATED}/")
 
 file(GLOB runtime_specs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/spec/runtime/*.yaml")
-file(GLOB other_specs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/spec/*.yaml" "${PROJECT_SOURCE_DIR}/spec/*.lock")
+file(GLOB other_specs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/spec/*.yaml" "${PROJECT_SOURCE_DIR}/spec/names.lock"
+  "${PROJECT_SOURCE_DIR}/spec/types.lock")
 
 set(headers ${runtime_specs})
 list(TRANSFORM headers REPLACE "^.*/([^/]*)\\.yaml$" "${CAPI_GENERATED}/declared/\\1.h")

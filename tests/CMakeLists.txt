@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
 
 if(CAPI_SANITIZE MATCHES "fuzzer")
   add_subdirectory(fuzz)
@@ -95,6 +96,10 @@ target_link_libraries(portable_client PRIVATE torch_capi capi_warnings)
 target_link_options(portable_client PRIVATE LINKER:--enable-new-dtags)
 add_test(NAME portable_client COMMAND portable_client ${CAPI_TORCH_VERSION})
 
+if(CAPI_BUILD_THC)
+  include(thc/Tests.cmake)
+endif()
+
 add_executable(dlopen_test c/dlopen_test.c)
 target_link_libraries(dlopen_test PRIVATE capi_warnings ${CMAKE_DL_LIBS})
 add_test(NAME dlopen COMMAND dlopen_test $<TARGET_FILE:torch_capi>)
@@ -120,7 +125,9 @@ if(CAPI_TORCH_PYTHON)
 endif()
 if(NOT CAPI_SANITIZE)
   include(bindings/Tests.cmake)
-  include(haskell/Tests.cmake)
+  if(CAPI_BUILD_THC)
+    include(haskell/Tests.cmake)
+  endif()
 endif()
 
 add_test(NAME lock_is_complete COMMAND ${CAPI_GENERATE_COMMAND} --require-lock)

@@ -47,15 +47,14 @@ bool is(const std::exception& failure) {
 }
 
 // The CPU allocator has no exception type of its own, and TorchScript and autograd rethrow only the text.
-bool tells_of_no_memory(std::string_view message) {
-  return message.find("DefaultCPUAllocator: can't allocate memory") != std::string_view::npos ||
+bool tells_of_no_memory(const std::exception& failure, std::string_view message) {
+  return is<c10::OutOfMemoryError>(failure) || is<std::bad_alloc>(failure) ||
+         message.find("DefaultCPUAllocator: can't allocate memory") != std::string_view::npos ||
          message.find("DefaultCPUAllocator: not enough memory") != std::string_view::npos;
 }
 
 int32_t kind_of(const std::exception& failure, std::string_view message) {
-  if (is<c10::OutOfMemoryError>(failure) || is<std::bad_alloc>(failure) || tells_of_no_memory(message)) {
-    return CAPI_ERROR_OUT_OF_MEMORY;
-  }
+  if (tells_of_no_memory(failure, message)) return CAPI_ERROR_OUT_OF_MEMORY;
   if (is<c10::IndexError>(failure) || is<std::out_of_range>(failure)) return CAPI_ERROR_INDEX;
   if (is<c10::ValueError>(failure) || is<std::invalid_argument>(failure)) return CAPI_ERROR_VALUE;
   if (is<c10::TypeError>(failure)) return CAPI_ERROR_TYPE;
@@ -84,6 +83,11 @@ capi_error* from_libtorch(const c10::Error& failure) noexcept {
 }
 
 }  // namespace
+
+bool is_out_of_memory(const std::exception& failure) {
+  const auto* const libtorchs = dynamic_cast<const c10::Error*>(&failure);
+  return tells_of_no_memory(failure, libtorchs != nullptr ? libtorchs->msg().c_str() : failure.what());
+}
 
 capi_error* current_exception_as_error(const char* function) {
   try {

@@ -1,9 +1,21 @@
 // From C++ exceptions to errors.
 #pragma once
 
+#include <exception>
+#include <utility>
+
 #include "capi/types.h"
 
 namespace capi {
+
+// A thread's first exception allocates its bookkeeping, and the loader aborts if it cannot. So that running out of
+// memory can be reported, each call does that beforehand.
+inline void prepare_to_throw() noexcept {
+  thread_local bool can_throw = false;
+  if (!std::exchange(can_throw, true)) const std::exception_ptr unused = std::current_exception();
+}
+
+bool is_out_of_memory(const std::exception& failure);
 
 // The error for the exception being handled, which came out of `function`. It rethrows only the unwinding of a
 // thread that has been cancelled, which must not be stopped.

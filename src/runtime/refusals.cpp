@@ -2,22 +2,18 @@
 
 #include <c10/util/Exception.h>
 
-#include <new>
+#include "core/exceptions.h"
 
 namespace capi::runtime {
 
 void rethrow_for_file(std::string_view path, const char* lead) {
   try {
     throw;
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const c10::OutOfMemoryError&) {
-    throw;
   } catch (const c10::Error& error) {
-    // The CPU allocator has no exception type of its own.
-    if (error.msg().find("DefaultCPUAllocator") != std::string::npos) throw;
+    if (is_out_of_memory(error)) throw;
     throw FileError(path, lead, error.msg());
   } catch (const std::exception& error) {
+    if (is_out_of_memory(error)) throw;
     throw FileError(path, lead, error.what());
   }
 }

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <mutex>
 
-#include "runtime/call_settings.h"
 #include "runtime/refusals.h"
+#include "runtime/warning_handler.h"
 
 namespace capi::runtime {
 namespace {

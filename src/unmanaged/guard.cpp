@@ -1,14 +1,13 @@
 #include "unmanaged/guard.h"
 
-#include <exception>
 #include <optional>
-#include <utility>
 
 #include "core/error.h"
 #include "core/exceptions.h"
 #include "core/process.h"
-#include "runtime/call_settings.h"
+#include "core/thread_count.h"
 #include "runtime/refusals.h"
+#include "runtime/warning_handler.h"
 
 namespace capi {
 
@@ -16,12 +15,9 @@ capi_error* run_guarded(const char* function, void (*run)(const void*), const vo
   const Visit visit;
   if (const char* obstacle = Visit::obstacle())
     return make_error(CAPI_ERROR_UNSUPPORTED, {function, ": ", obstacle});
-  // A thread's first exception allocates its bookkeeping, and the loader aborts if it cannot. So that running out
-  // of memory can be reported, that is done beforehand.
-  thread_local bool can_throw = false;
-  if (!std::exchange(can_throw, true)) const std::exception_ptr unused = std::current_exception();
+  prepare_to_throw();
   try {
-    runtime::apply_thread_count();
+    apply_thread_count();
     // Only for the call, since the thread is the host's and may run LibTorch for others too.
     std::optional<c10::WarningUtils::WarningHandlerGuard> warnings;
     if (c10::WarningHandler* handler = runtime::chosen_warning_handler()) warnings.emplace(handler);

@@ -4,9 +4,11 @@ set(cabal "${PROJECT_SOURCE_DIR}/scripts/cabal" "${PROJECT_BINARY_DIR}")
 add_test(NAME haskell_build COMMAND ${cabal} build all)
 set_tests_properties(haskell_build PROPERTIES FIXTURES_SETUP haskell_build COST 2000 LABELS haskell)
 
-add_test(NAME haskell_quickstart
-  COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/quickstart-haskell.txt" ${cabal} run -v0 quickstart)
-set_tests_properties(haskell_quickstart PROPERTIES FIXTURES_REQUIRED haskell_build RESOURCE_LOCK cabal LABELS haskell)
+foreach(program quickstart thc)
+  add_test(NAME haskell_${program}
+    COMMAND "${expect}" "${CMAKE_CURRENT_SOURCE_DIR}/data/${program}-haskell.txt" ${cabal} run -v0 ${program})
+  set_tests_properties(haskell_${program} PROPERTIES FIXTURES_REQUIRED haskell_build RESOURCE_LOCK cabal LABELS haskell)
+endforeach()
 
 if(NOT CAPI_TORCH_PYTHON)
   return()

@@ -1,0 +1,62 @@
+// OpenMP keeps its thread count for each thread, and oneDNN reads it before LibTorch has set it on a new one. So
+// each call checks that its thread has the current count.
+#include "core/thread_count.h"
+
+#include <ATen/Parallel.h>
+#include <pthread.h>
+
+#include <atomic>
+#include <mutex>
+
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#endif
+
+namespace capi {
+namespace {
+
+std::atomic<uint64_t> changes{1};
+thread_local uint64_t changes_applied = 0;
+std::mutex applying;
+
+// OpenMP's workers do not survive a fork, and it would wait for them for ever. With one thread it never looks.
+std::atomic<bool> had_threads_at_fork{false};
+std::atomic<bool> workers_lost{false};
+
+void before_fork() {
+#if __has_include(<sys/single_threaded.h>)
+  had_threads_at_fork = __libc_single_threaded == 0;
+#else
+  had_threads_at_fork = true;
+#endif
+}
+
+void in_forked_child() {
+  if (!had_threads_at_fork) return;
+  workers_lost = true;
+  ++changes;
+}
+
+[[gnu::constructor]] void watch_forks() { pthread_atfork(before_fork, nullptr, in_forked_child); }
+
+}  // namespace
+
+void apply_thread_count() {
+  if (changes_applied == changes.load(std::memory_order_relaxed)) return;
+  // LibTorch reads its count and writes it back, which would undo a change made in between.
+  const std::scoped_lock lock(applying);
+  if (workers_lost) at::set_num_threads(1);
+  at::internal::lazy_init_num_threads();
+  if (changes > 1) at::init_num_threads();
+  changes_applied = changes;
+}
+
+void set_thread_count(int count) {
+  const std::scoped_lock lock(applying);
+  at::set_num_threads(count);
+  changes_applied = ++changes;
+}
+
+bool lost_workers_in_a_fork() noexcept { return workers_lost; }
+
+}  // namespace capi
