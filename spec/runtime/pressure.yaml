@@ -12,5 +12,4 @@
 - declare: memory_collected() -> ()
   doc: >-
     Says that the host has collected. What is still live is then taken to be needed, until it is seen to go, so
-    finalizers need not have run yet.
-  constant_time: true
+    finalizers need not have run yet. If the CPU was due, the memory that is free goes back to the system.

@@ -2,6 +2,7 @@
 #include "declared/pressure.h"
 
 #include <c10/core/impl/VirtualGuardImpl.h>
+#include <malloc.h>
 
 #include <array>
 #include <atomic>
@@ -25,6 +26,7 @@ struct Watch {
   at::DeviceIndex index = -1;
   std::atomic<int64_t> budget{0};
   std::atomic<int64_t> needed{0};  // the least that has been live since the last collection
+  std::atomic<bool> was_due{false};
 
   [[nodiscard]] int64_t live() const {
     return type == at::kCPU ? cpu_live_bytes() : memory_live_bytes(at::Device(type, index));
@@ -38,7 +40,9 @@ struct Watch {
     const int64_t now = live();
     const int64_t least = needed.load(memory_order_relaxed);
     if (now < least) needed.store(now, memory_order_relaxed);
-    return now > limit && now - least > least / 2;
+    const bool is_due = now > limit && now - least > least / 2;
+    if (is_due) was_due.store(true, memory_order_relaxed);
+    return is_due;
   }
 };
 
@@ -76,6 +80,9 @@ bool memory_collection_due() {
 }
 
 void memory_collected() {
+  // malloc keeps what was freed for the thread that allocated it. A green thread moves on, and would leave a budget's
+  // worth with each thread that it had been on.
+  if (watches[0].was_due.exchange(false, memory_order_relaxed)) malloc_trim(0);
   for (Watch& watch : watched()) {
     if (watch.budget.load(memory_order_relaxed) != kNoBudget)
       watch.needed.store(watch.live(), memory_order_relaxed);

@@ -24,7 +24,7 @@ foreign import ccall safe "capi_m_release" releaseManaged :: Address -> IO ()
 foreign import ccall "&capi_m_release" finalizer :: FinalizerPtr a
 foreign import ccall unsafe "capi_m_duplicate" c_duplicate :: Address -> Ptr Address -> IO Address
 foreign import ccall unsafe "capi_memory_collection_due" c_collectionDue :: Ptr CBool -> IO Address
-foreign import ccall unsafe "capi_memory_collected" c_collected :: IO Address
+foreign import ccall safe "capi_memory_collected" c_collected :: IO Address
 
 unmanaged :: Layer Ptr
 unmanaged = Layer address { abandon = releaseUnmanaged } address id id
