@@ -27,7 +27,7 @@ at::Tensor safe_divisor(const at::Tensor& b) {
   return minus_one.any().item<bool>() ? b.masked_fill(minus_one, 1) : b;
 }
 
-const at::Tensor& integers(const at::Tensor& a) {
+at::Tensor integers(const at::Tensor& a) {
   if (a.is_floating_point()) throw std::domain_error("bit operations are for integer types");
   return a;
 }

@@ -117,7 +117,7 @@ void power_of_value(const Call& /*call*/, const Operand& self, const Number& val
 }
 
 void polygamma(const Call& /*call*/, const Operand& self, const Int& n, const Operand& src) {
-  if (n < 0) n.refuse("is ", n.value);
+  if (n != 0 && n != 1) n.refuse("is ", n.value, ", not 0 or 1");
   map(self, {*src}, [&](at::Tensor& out) { at::polygamma_outf(n, *src, out); });
 }
 

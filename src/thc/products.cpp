@@ -63,7 +63,9 @@ constexpr auto baddbmm = add_product<batch_by_batch, at::baddbmm_outf>;
 
 Number dot(const Call& /*call*/, const Operand& self, const Operand& src) {
   const at::Tensor other = src.shaped_like(self);
-  return self.dims() == 0 ? 0 : self->flatten().dot(other.flatten()).item<float>();
+  if (self.dims() == 0) return 0.0;
+  // The CPU's BLAS drifts on long vectors, and its sum does not.
+  return (other.is_cpu() ? self->mul(other).sum() : self->flatten().dot(other.flatten())).item<float>();
 }
 
 }  // namespace

@@ -48,34 +48,38 @@ void set_state(const Call& call, const Operand& rng_state) {
   Locked(call).generator.set_state(rng_state->clone(at::MemoryFormat::Contiguous));
 }
 
-template <class Draw>
-void draw(const Call& call, const Operand& self, at::IntArrayRef sizes, Draw into) {
+using Draw = void(at::Tensor& out, const at::Generator& from);
+
+// As cuRAND's, it may be 1 and is never 0, so that its logarithm is finite.
+void standard_uniform(at::Tensor& out, const at::Generator& from) { out.uniform_(0, 1, from).neg_().add_(1); }
+
+void standard_normal(at::Tensor& out, const at::Generator& from) { out.normal_(0, 1, from); }
+
+void draw(const Call& call, const Operand& self, at::IntArrayRef sizes, Draw standard, Kernel transform) {
   const at::Device device = self->storage().nbytes() == 0 ? call.device() : self->device();
-  compute(self, device, sizes, {}, [&](at::Tensor& out) { into(out, call.state->generator(device)); });
-}
-
-void new_uniform(const Call& call, const Operand& result, const Sizes& size) {
-  draw(call, result, size.list(), [](at::Tensor& out, const at::Generator& from) { out.uniform_(0, 1, from); });
-}
-
-void new_normal(const Call& call, const Operand& result, const Sizes& size) {
-  draw(call, result, size.list(), [](at::Tensor& out, const at::Generator& from) { out.normal_(0, 1, from); });
-}
-
-void uniform(const Call& call, const Operand& self, const Number& a, const Number& b) {
-  draw(call, self, self.sizes(),
-       [&](at::Tensor& out, const at::Generator& from) { out.uniform_(a.as<double>(), b.as<double>(), from); });
-}
-
-void normal(const Call& call, const Operand& self, const Number& mean, const Number& stdv) {
-  draw(call, self, self.sizes(), [&](at::Tensor& out, const at::Generator& from) {
-    out.normal_(mean.as<double>(), stdv.as<double>(), from);
+  compute(self, device, sizes, {}, [&](at::Tensor& out) {
+    standard(out, call.state->generator(device));
+    transform(out);
   });
 }
 
+template <Draw standard>
+void resize_and_draw(const Call& call, const Operand& result, const Sizes& size) {
+  draw(call, result, size.list(), standard, [](at::Tensor& /*out*/) {});
+}
+
+void uniform(const Call& call, const Operand& self, const Number& a, const Number& b) {
+  draw(call, self, self.sizes(), standard_uniform,
+       [&](at::Tensor& out) { out.mul_(b.as<double>() - a.as<double>()).add_(a.scalar()); });
+}
+
+void normal(const Call& call, const Operand& self, const Number& mean, const Number& stdv) {
+  draw(call, self, self.sizes(), standard_normal,
+       [&](at::Tensor& out) { out.mul_(stdv.scalar()).add_(mean.scalar()); });
+}
+
 void bernoulli(const Call& call, const Operand& self, const Number& p) {
-  draw(call, self, self.sizes(),
-       [&](at::Tensor& out, const at::Generator& from) { out.bernoulli_(p.as<double>(), from); });
+  draw(call, self, self.sizes(), standard_uniform, [&](at::Tensor& out) { out.le_(p.scalar()); });
 }
 
 }  // namespace
@@ -105,6 +109,10 @@ void THCudaTensor_normal(THCState* state, THCudaTensor* self, double mean, doubl
 
 void THCudaTensor_bernoulli(THCState* state, THCudaTensor* self, double p) { CALL(bernoulli, self, p); }
 
-void THCudaTensor_rand(THCState* state, THCudaTensor* r_, THLongStorage* size) { CALL(new_uniform, r_, size); }
+void THCudaTensor_rand(THCState* state, THCudaTensor* r_, THLongStorage* size) {
+  CALL(resize_and_draw<standard_uniform>, r_, size);
+}
 
-void THCudaTensor_randn(THCState* state, THCudaTensor* r_, THLongStorage* size) { CALL(new_normal, r_, size); }
+void THCudaTensor_randn(THCState* state, THCudaTensor* r_, THLongStorage* size) {
+  CALL(resize_and_draw<standard_normal>, r_, size);
+}

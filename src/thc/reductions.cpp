@@ -9,10 +9,13 @@ namespace {
 
 constexpr float kLargest = std::numeric_limits<float>::max();
 
-Number item(const at::Tensor& result) { return result.item<float>(); }
+Number item(const at::Tensor& result) { return result.to(at::kFloat).item<float>(); }
+
+// On the CPU, LibTorch adds up a norm one element after another, which in float is 15% out at 10^8 of them.
+at::Tensor widened(const at::Tensor& elements) { return elements.is_cpu() ? elements.to(at::kDouble) : elements; }
 
 Number norm_of(const at::Tensor& elements, const Number& p) {
-  return elements.numel() == 0 ? Number(0.0) : item(at::linalg_vector_norm(elements, p.scalar()));
+  return elements.numel() == 0 ? Number(0.0) : item(at::linalg_vector_norm(widened(elements), p.scalar()));
 }
 
 Number min_all(const Call& /*call*/, const Operand& self) {
@@ -49,7 +52,8 @@ int any_true(const Call& /*call*/, const Operand& self) { return self->any().ite
 Number norm_all(const Call& /*call*/, const Operand& self, const Number& p) { return norm_of(*self, p); }
 
 Number distance(const Call& /*call*/, const Operand& self, const Operand& src, const Number& p) {
-  return norm_of(self->sub(src.shaped_like(self)), p);
+  const at::Tensor other = src.shaped_like(self);
+  return norm_of(self.dims() == 0 ? *self : self->sub(other), p);
 }
 
 const at::Tensor& having(const Operand& src, const Int& dim) {
@@ -84,7 +88,7 @@ void mean(const Call& /*call*/, const Operand& self, const Operand& src, const I
 }
 
 void norm(const Call& /*call*/, const Operand& self, const Operand& src, const Number& p, const Int& dimension) {
-  assign(self, at::linalg_vector_norm(having(src, dimension), p.scalar(), dimension.value, true));
+  assign(self, at::linalg_vector_norm(widened(having(src, dimension)), p.scalar(), dimension.value, true));
 }
 
 void variance(const Call& /*call*/, const Operand& self, const Operand& src, const Int& dim, const Int& flag) {
@@ -108,7 +112,7 @@ void renorm(const Call& /*call*/, const Operand& self, const Operand& src, const
   if (src.dims() < 2) src.refuse("has ", src.dims(), " dimensions, not 2 or more");
   if (!(p.as<double>() > 0)) p.refuse("is ", p.as<double>(), ", which is not positive");
   if (!(max_norm.as<double>() >= 0)) max_norm.refuse("is ", max_norm.as<double>(), ", which no norm is");
-  assign(self, having(src, dimension).renorm(p.scalar(), dimension, max_norm.scalar()));
+  assign(self, widened(having(src, dimension)).renorm(p.scalar(), dimension, max_norm.scalar()));
 }
 
 }  // namespace

@@ -50,6 +50,8 @@ void compute(const Operand& self, at::Device device, at::IntArrayRef sizes, cons
 
 void update(const Operand& self, at::TensorList inputs, Kernel kernel) {
   if (self->numel() == 0) return;
+  if (may_repeat_elements(*self))
+    self.refuse("is expanded or unfolded, so a write to one place would reach others");
   const bool direct = can_write_directly(*self, {.others = inputs});
   at::Tensor out = direct ? *self : self->clone(at::MemoryFormat::Contiguous);
   kernel(out);

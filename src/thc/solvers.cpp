@@ -48,6 +48,11 @@ const at::Tensor& right_side(const Operand& b, const Operand& a) {
   return *b;
 }
 
+// LAPACK prints complaints, gives nonsense or crashes on these.
+void need_finite(const at::Tensor& part_read, const Operand& a) {
+  if (!part_read.isfinite().all().item<bool>()) a.refuse("holds an infinity or a NaN");
+}
+
 void need_whole_diagonal(const at::Tensor& triangle, const Operand& a) {
   if (!triangle.diagonal().all().item<bool>()) a.refuse("does not have full rank");
 }
@@ -77,15 +82,15 @@ void gels(const Call& /*call*/, const Operand& rb, const Operand& ra, const Oper
 void syev(const Call& /*call*/, const Operand& re, const Operand& rv, const Operand& a, const Job& jobz,
           const Job& uplo) {
   const std::string half(1, letter_of(uplo, "UL"));
+  need_finite(half == "U" ? square(a).triu() : square(a).tril(), a);
   const auto [values, vectors] = letter_of(jobz, "NV") == 'V'
-                                     ? at::linalg_eigh(square(a), half)
-                                     : std::tuple(at::linalg_eigvalsh(square(a), half), a->clone());
+                                     ? at::linalg_eigh(*a, half)
+                                     : std::tuple(at::linalg_eigvalsh(*a, half), a->clone());
   assign({{re, values}, in_place_of(a, rv, vectors)});
 }
 
 void geev(const Call& /*call*/, const Operand& re, const Operand& rv, const Operand& a, const Job& jobvr) {
-  // LAPACK's balancing can crash on these, and not every way to it checks.
-  if (!square(a).isfinite().all().item<bool>()) a.refuse("holds an infinity or a NaN");
+  need_finite(square(a), a);
   if (letter_of(jobvr, "NV") == 'N') return assign({{re, at::view_as_real(at::linalg_eigvals(*a)), true}});
   const auto [values, vectors] = at::linalg_eig(*a);
   // Of a conjugate pair, the first has the positive imaginary part. The two columns are its vector's two parts.
@@ -95,6 +100,7 @@ void geev(const Call& /*call*/, const Operand& re, const Operand& rv, const Oper
 
 std::tuple<at::Tensor, at::Tensor, at::Tensor> singular_parts(const Operand& a, const Job& jobu) {
   a.need_dims(2);
+  need_finite(*a, a);
   const char job = letter_of(jobu, "ASN");
   if (job == 'N') {
     const at::Tensor values = at::linalg_svdvals(*a);

@@ -14,7 +14,8 @@ static int share_below(THCudaTensor* x, double limit, double share) {
 }
 
 static void expect_uniform(THCudaTensor* x, double low, double high) {
-  for (int tenth = 0; tenth <= 10; ++tenth) EXPECT(share_below(x, low + (high - low) * tenth / 10, tenth / 10.0));
+  EXPECT(share_below(x, low, 0) && share_below(x, high + 1e-6, 1));
+  for (int tenth = 1; tenth < 10; ++tenth) EXPECT(share_below(x, low + (high - low) * tenth / 10, tenth / 10.0));
 }
 
 static void expect_normal(THCudaTensor* x, double mean, double deviation) {
@@ -36,7 +37,10 @@ static void draws_follow_their_distributions(void) {
   expect_normal(x, 10, 2);
   THCudaTensor_bernoulli(state, x, 0.3);
   EXPECT(share_below(x, 0, 0) && share_below(x, 1e-9, 0.7) && share_below(x, 1, 0.7) && share_below(x, 1.001, 1));
-  REFUSED(THCudaTensor_bernoulli(state, x, 2), 0, "[0, 1]");
+  THCudaTensor_bernoulli(state, x, 2);
+  EXPECT(share_below(x, 1, 0));
+  THCudaTensor_uniform(state, x, 1, -1);
+  expect_uniform(x, -1, 1);
 }
 
 static float draw(THCState* from) {

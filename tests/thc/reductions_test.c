@@ -72,6 +72,20 @@ static void reductions_of_everything_equal_a_loop(void) {
   }
 }
 
+static void long_sums_do_not_drift(void) {
+  THCudaTensor* x = blank();
+  THCudaTensor* zeros = blank();
+  THCudaTensor* result = blank();
+  THCudaTensor_zeros(state, zeros, storage(SIZES(1, 4000000)));
+  THCudaTensor_add(state, x, zeros, 0.1F);
+  EXPECT(near(THCudaTensor_normall(state, x, 1), 4e5) && near(THCudaTensor_dist(state, x, zeros, 2), 200));
+  EXPECT(near(THCudaTensor_sumall(state, x), 4e5) && near(THCudaTensor_dot(state, x, x), 4e4));
+  THCudaTensor_norm(state, result, x, 1, 1);
+  EXPECT(has(result, SIZES(1, 1), FLOATS(4e5F)));
+  THCudaTensor_renorm(state, result, x, 1, 0, 100);
+  EXPECT(near(THCudaTensor_sumall(state, result), 100));
+}
+
 static void any_number_but_zero_is_true(void) {
   EXPECT(THCudaTensor_logicalall(state, tensor(FLOATS(1, -0.25F), SIZES(2))) == 1);
   EXPECT(THCudaTensor_logicalall(state, tensor(FLOATS(1, 0), SIZES(2))) == 0);
@@ -84,7 +98,7 @@ static void an_empty_tensor_reduces_to_the_starting_value(void) {
   EXPECT(THCudaTensor_sumall(state, empty) == 0 && THCudaTensor_prodall(state, empty) == 1);
   EXPECT(THCudaTensor_minall(state, empty) == FLT_MAX && THCudaTensor_maxall(state, empty) == -FLT_MAX);
   EXPECT(THCudaTensor_logicalall(state, empty) == 1 && THCudaTensor_logicalany(state, empty) == 0);
-  EXPECT(THCudaTensor_normall(state, empty, INFINITY) == 0);
+  EXPECT(THCudaTensor_normall(state, empty, INFINITY) == 0 && THCudaTensor_dist(state, empty, empty, 2) == 0);
   REFUSED(THCudaTensor_meanall(state, empty), 1, "is empty");
   REFUSED(THCudaTensor_varall(state, empty), 1, "is empty");
   REFUSED(THCudaTensor_sum(state, empty, empty, 0), 3, "has 0 dimensions");
@@ -164,6 +178,7 @@ static void renorm_scales_down_only_the_slices_that_are_too_long(void) {
 
 void test_reductions(void) {
   RUN(reductions_of_everything_equal_a_loop);
+  RUN(long_sums_do_not_drift);
   RUN(any_number_but_zero_is_true);
   RUN(an_empty_tensor_reduces_to_the_starting_value);
   RUN(reductions_along_a_dimension_keep_it);

@@ -40,6 +40,7 @@ static void an_element_that_a_view_repeats_changes_once(void) {
   THCudaTensor* windows = kept_Float(THCudaTensor_newUnfold(state, row, 0, 2, 1));
   THCudaTensor_add(state, windows, windows, 10);
   EXPECT(has(row, SIZES(3), FLOATS(21, 22, 23)));
+  REFUSED(THCudaTensor_maskedFill(state, expanded, expanded, 0), 1, "is expanded");
   THCudaTensor_fill(state, expanded, 5);
   EXPECT(has(row, SIZES(3), FLOATS(5, 5, 5)));
 }

@@ -137,6 +137,9 @@ static void gesvd_rebuilds_the_matrix(void) {
     THCudaTensor_gesvd(state, u, s, v, a, "N");
     EXPECT(has(s, SIZES(2), found));
     REFUSED(THCudaTensor_gesvd(state, u, s, v, a, "O"), 5, "letters ASN");
+    THCudaTensor_set2d(state, a, 0, 1, INFINITY);
+    REFUSED(THCudaTensor_gesvd(state, u, s, v, a, "N"), 4, "an infinity");
+    REFUSED(THCudaTensor_syev(state, s, v, tensor(FLOATS(NAN), SIZES(1, 1)), "N", "U"), 3, "a NaN");
   }
 }
 

@@ -75,7 +75,7 @@ THC_API void THCTensor_(cinv)(THCState* state, THCTensor* self, THCTensor* src);
 THC_API void THCTensor_(frac)(THCState* state, THCTensor* self, THCTensor* src);
 THC_API void THCTensor_(erfinv)(THCState* state, THCTensor* self, THCTensor* src);
 
-/* The derivative of lgamma, and the nth derivative of that. */
+/* The derivative of lgamma, and the nth derivative of that for an n of 0 or 1. */
 THC_API void THCTensor_(digamma)(THCState* state, THCTensor* self, THCTensor* src);
 THC_API void THCTensor_(polygamma)(THCState* state, THCTensor* self, int64_t n, THCTensor* src);
 

@@ -2,8 +2,8 @@
 
 #if defined(THC_REAL_IS_FLOAT) || defined(THC_REAL_IS_DOUBLE)
 #define WIDE(x) (x)
-static const real TYPED(first)[COUNT] = {7, -7, 7.5, -7.5, 0, 1, -1, 100, 0.25, 3, -3, 2};
-static const real TYPED(second)[COUNT] = {2, 2, -2, -2, 3, 5, -1, 0.5, 4, -3, 7, -1};
+static const real TYPED(first)[COUNT] = {7, -7, 7.5F, -7.5F, 0, 1, -1, 100, 0.25F, 3, -3, 2};
+static const real TYPED(second)[COUNT] = {2, 2, -2, -2, 3, 5, -1, 0.5F, 4, -3, 7, -1};
 #else
 /* So that the expected values wrap around too. */
 #define WIDE(x) ((unsigned long)(x))

@@ -4,6 +4,7 @@
 static TENSOR* CASE(counting)(void) {
   TENSOR* made = KEPT(T(newWithSize1d, 24));
   for (long i = 0; i < 24; ++i) T(set1d, made, i, (real)i);
+  EXPECT(T(get1d, made, 23) == 23);
   T(resize3d, made, 2, 3, 4);
   return made;
 }
