@@ -29,6 +29,7 @@ std::span<const Type> all_types() {
        {}, "QScheme", {"at::QScheme"}},
     {"device_type", Enum, "int32_t", "DeviceType", "at::DeviceType", "at::DeviceType"},
     {"value_kind", Enum, "int32_t", "ValueKind", "", "int32_t"},
+    {"reduce_op", Enum, "int32_t", "ReduceOp", "ReduceOp"},
     {"error_kind", Enum, "int32_t", "ErrorKind"},
 
     {"scalar", Struct, "capi_scalar", "Scalar", "const at::Scalar&", "at::Scalar",
@@ -60,6 +61,10 @@ std::span<const Type> all_types() {
     {"value", Handle, "capi_{}_value", "{} Value", "Value&", "Ref<Value>"},
     {"script_module", Handle, "capi_{}_script_module", "{} ScriptModule", "ScriptModule&", "Ref<ScriptModule>"},
     {"aoti_model", Handle, "capi_{}_aoti_model", "{} AotiModel", "AotiModel&", "Ref<AotiModel>"},
+    {"event", Handle, "capi_{}_event", "{} Event", "Event&", "Ref<Event>"},
+    {"cuda_graph", Handle, "capi_{}_cuda_graph", "{} CudaGraph", "CudaGraph&", "Ref<CudaGraph>"},
+    {"process_group", Handle, "capi_{}_process_group", "{} ProcessGroup", "ProcessGroup&", "Ref<ProcessGroup>"},
+    {"work", Handle, "capi_{}_work", "{} Work", "Work&", "Ref<Work>"},
 
     {"unmanaged_tensor", Foreign, "capi_u_tensor", "Ptr UnmanagedTensor", "const at::Tensor&", "at::Tensor",
        {}, "", {}, "tensor"},
@@ -83,6 +88,14 @@ std::span<const Type> all_types() {
        {}, "", {}, "script_module"},
     {"unmanaged_aoti_model", Foreign, "capi_u_aoti_model", "Ptr UnmanagedAotiModel", "AotiModel&", "Ref<AotiModel>",
        {}, "", {}, "aoti_model"},
+    {"unmanaged_event", Foreign, "capi_u_event", "Ptr UnmanagedEvent", "Event&", "Ref<Event>",
+       {}, "", {}, "event"},
+    {"unmanaged_cuda_graph", Foreign, "capi_u_cuda_graph", "Ptr UnmanagedCudaGraph", "CudaGraph&", "Ref<CudaGraph>",
+       {}, "", {}, "cuda_graph"},
+    {"unmanaged_process_group", Foreign, "capi_u_process_group", "Ptr UnmanagedProcessGroup", "ProcessGroup&", "Ref<ProcessGroup>",
+       {}, "", {}, "process_group"},
+    {"unmanaged_work", Foreign, "capi_u_work", "Ptr UnmanagedWork", "Work&", "Ref<Work>",
+       {}, "", {}, "work"},
 
     {"int_list", List, "int64_t", "[Int64]", "at::IntArrayRef", "std::vector<int64_t>",
        'l', "int[]", {"at::IntArrayRef"}, "int"},

@@ -151,6 +151,16 @@
     - 11 device
     - 12 other
 
+- name: reduce_op
+  doc: How a process group combines the values of its ranks.
+  prefix: CAPI_REDUCE_
+  members:
+    - 1 sum
+    - 2 product
+    - 3 min
+    - 4 max
+    - 5 average
+
 - name: error_kind
   doc: What capi_error_kind gives. A later release may add kinds; treat an unknown one as runtime.
   prefix: CAPI_ERROR_
@@ -167,3 +177,4 @@
     - 10 not_implemented
     - 11 linalg
     - 12 runtime
+    - 13 distributed

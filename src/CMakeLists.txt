@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp runtime/*.cpp runtime/weights/*.cpp unmanaged/*.cpp managed/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp runtime/*.cpp runtime/distributed/*.cpp runtime/weights/*.cpp
+  unmanaged/*.cpp managed/*.cpp)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -30,6 +31,32 @@ endfunction()
 
 add_capi_library(torch_capi "${CAPI_GENERATED}/exports.map" ${CAPI_GENERATED_SOURCES} ${sources})
 target_link_libraries(torch_capi PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
+
+# Only these files see the headers of CUDA, NCCL and Gloo, so that the precompiled ones serve with and without them.
+function(compile_with source definition)
+  list(TRANSFORM ARGN PREPEND -isystem OUTPUT_VARIABLE options)
+  set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS "${definition}" COMPILE_OPTIONS "${options}")
+endfunction()
+
+if(CAPI_CUDA_INCLUDE)
+  target_sources(torch_capi PRIVATE runtime/cuda/toolkit.cpp)
+  target_link_libraries(torch_capi PRIVATE "${CAPI_TORCH_LIB}/libtorch_cuda.so" "${CAPI_TORCH_LIB}/libc10_cuda.so")
+  compile_with(runtime/cuda/toolkit.cpp "" ${CAPI_CUDA_INCLUDE})
+else()
+  target_sources(torch_capi PRIVATE runtime/cuda/no_toolkit.cpp)
+endif()
+if(CAPI_NCCL_INCLUDE)
+  compile_with(runtime/distributed/nccl.cpp CAPI_HAS_NCCL ${CAPI_NCCL_INCLUDE} ${CAPI_CUDA_INCLUDE})
+endif()
+
+find_path(CAPI_GLOO_INCLUDE gloo/rendezvous/store.h HINTS "${CAPI_TORCH_INCLUDE}" DOC "The folder that holds gloo/")
+if(CAPI_GLOO_INCLUDE)
+  set(unusual "${CAPI_GLOO_INCLUDE}")
+  list(REMOVE_ITEM unusual ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+  compile_with(runtime/distributed/gloo.cpp CAPI_HAS_GLOO ${unusual})
+else()
+  message(STATUS "Without Gloo: its headers were not found")
+endif()
 
 # Parsing LibTorch's tensor is most of the work of compiling a small file. The managed layer has no need of it.
 target_precompile_headers(torch_capi PRIVATE <ATen/core/Tensor.h> <ATen/core/List.h> <ATen/core/ivalue.h>)

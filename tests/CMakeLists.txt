@@ -100,6 +100,9 @@ if(CAPI_BUILD_THC)
   include(thc/Tests.cmake)
 endif()
 
+include(distributed/Tests.cmake)
+include(cuda/Tests.cmake)
+
 add_executable(dlopen_test c/dlopen_test.c)
 target_link_libraries(dlopen_test PRIVATE capi_warnings ${CMAKE_DL_LIBS})
 add_test(NAME dlopen COMMAND dlopen_test $<TARGET_FILE:torch_capi>)

@@ -1,4 +1,5 @@
--- | Trains a convolutional network on Fashion-MNIST, or on any other images in IDX files.
+-- | Trains a convolutional network on Fashion-MNIST, or on any other images in IDX files. Under torchrun, the
+-- processes share each batch.
 module Main (main) where
 
 import qualified Checkpoint
@@ -12,6 +13,7 @@ import System.Directory (doesFileExist)
 import System.Environment (getArgs)
 import System.Exit (die, exitSuccess)
 import System.IO
+import Team
 import Text.Printf (printf)
 import Text.Read (readMaybe)
 import Torch.CAPI
@@ -47,20 +49,28 @@ readSettings = do
 item :: Element a => ForeignPtr Tensor -> IO a
 item = fmap head . toList
 
-trainEpoch :: Network -> ForeignPtr Optimizer -> Split -> Int64 -> IO ()
-trainEpoch network optimizer (Split pixels classes) epoch = withScope $ do
+trainEpoch :: Team -> Network -> ForeignPtr Optimizer -> Split -> Int64 -> IO ()
+trainEpoch team network optimizer (Split pixels classes) epoch = withScope $ do
   -- The order and the rate go by the epoch alone, so a resumed run equals an unbroken one.
   manual_seed epoch
   optimizer_set_lr optimizer Nothing (max 1e-4 (4e-3 * 0.5 ^ (epoch - 1)))
   batches <- tensor_size classes 0 >>= randperm_l >>= (`split_tl` 128)
   forM_ (zip [1 :: Int ..] batches) $ \(step, batch) -> withScope $ do
-    scores <- logits network =<< index_select_tlt pixels 0 batch
-    loss <- cross_entropy_loss_tt scores =<< index_select_tlt classes 0 batch
+    (share, weight) <- shareOf team batch
+    scores <- logits network =<< index_select_tlt pixels 0 share
+    expected <- index_select_tlt classes 0 share
+    loss <- (`mul_ts` realToFrac weight) =<< cross_entropy_loss_tttl scores expected Nothing summed
     optimizer_zero_grad optimizer True
     tensor_backward loss Nothing Nothing False
+    averageGradients team (parameters network)
     optimizer_step optimizer
-    when (step `mod` 100 == 0) $
+    when (leads team && step `mod` 100 == 0) $
       printf "epoch %d, batch %d of %d: loss %.3f\n" epoch step (length batches) =<< (item loss :: IO Float)
+  where
+    summed = 2  -- ATen's number for that reduction
+
+parameters :: Network -> [ForeignPtr Tensor]
+parameters = map snd . namedParameters
 
 accuracy :: Network -> Split -> IO Double
 accuracy network (Split pixels classes) = withScope $ inferenceMode $ do
@@ -74,6 +84,7 @@ main = handle (die . errorMessage) $ do
   hSetBuffering stdout LineBuffering
   start <- getMonotonicTime
   settings <- readSettings
+  team <- joinTeam
   training <- loadSplit (folder settings) ["train"]
   test <- loadSplit (folder settings) ["t10k", "test"]
   shapes <- mapM (fmap (drop 2) . tensor_sizes . images) [training, test]
@@ -82,15 +93,18 @@ main = handle (die . errorMessage) $ do
   network <- case shapes of
     [shape@[rows, columns], other] | shape == other && minimum shape >= 4 -> newNetwork rows columns classes
     _ -> die (folder settings ++ ": the images must be of one size, and at least 4 by 4, but are " ++ show shapes)
-  optimizer <- optimizer_new_adam (map snd (namedParameters network)) 0 0.9 0.999 1e-8 0 False
+  optimizer <- optimizer_new_adam (parameters network) 0 0.9 0.999 1e-8 0 False
 
   resuming <- doesFileExist (checkpoint settings)
   done <- if resuming then Checkpoint.resume (checkpoint settings) network optimizer else pure 0
-  when resuming $
+  startTogether team done (parameters network)
+  when (resuming && leads team) $
     printf "resumed %s after epoch %d: test accuracy %.2f%%\n" (show (checkpoint settings)) done =<< accuracy network test
   forM_ [done + 1 .. epochs settings] $ \epoch -> do
-    trainEpoch network optimizer training epoch
-    Checkpoint.save (checkpoint settings) network optimizer epoch
-    percent <- accuracy network test
-    now <- getMonotonicTime
-    printf "epoch %d: test accuracy %.2f%% after %.0f s\n" epoch percent (now - start)
+    trainEpoch team network optimizer training epoch
+    when (leads team) $ do
+      Checkpoint.save (checkpoint settings) network optimizer epoch
+      percent <- accuracy network test
+      now <- getMonotonicTime
+      printf "epoch %d: test accuracy %.2f%% after %.0f s\n" epoch percent (now - start)
+  leaveTeam team

@@ -19,6 +19,12 @@
     casts each weight only once, through a cache that the whole process shares, so set it only if no other thread or
     context does.
 
+- declare: mode_enter_device(device device) -> (int mode)
+  doc: Makes an accelerator the current one of its type on this thread, until mode_leave is given the number.
+
+- declare: mode_enter_stream(stream stream) -> (int mode)
+  doc: Makes a stream, and its device, the current ones on this thread, until mode_leave is given the number.
+
 - declare: mode_leave(int mode) -> ()
   doc: >-
     Leaves this thread's innermost mode, which must be the one named, and restores all modes to what they were

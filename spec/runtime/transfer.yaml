@@ -87,3 +87,35 @@
 - declare: aoti_model_to_unmanaged(aoti_model self) -> (unmanaged_aoti_model result)
   doc: A new unmanaged handle to the same model, to be released with capi_u_release.
   constant_time: true
+
+- declare: event_from_unmanaged(unmanaged_event source) -> (event result)
+  doc: A new handle, in this layer, to the event behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: event_to_unmanaged(event self) -> (unmanaged_event result)
+  doc: A new unmanaged handle to the same event, to be released with capi_u_release.
+  constant_time: true
+
+- declare: cuda_graph_from_unmanaged(unmanaged_cuda_graph source) -> (cuda_graph result)
+  doc: A new handle, in this layer, to the graph behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: cuda_graph_to_unmanaged(cuda_graph self) -> (unmanaged_cuda_graph result)
+  doc: A new unmanaged handle to the same graph, to be released with capi_u_release.
+  constant_time: true
+
+- declare: process_group_from_unmanaged(unmanaged_process_group source) -> (process_group result)
+  doc: A new handle, in this layer, to the group behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: process_group_to_unmanaged(process_group self) -> (unmanaged_process_group result)
+  doc: A new unmanaged handle to the same group, to be released with capi_u_release.
+  constant_time: true
+
+- declare: work_from_unmanaged(unmanaged_work source) -> (work result)
+  doc: A new handle, in this layer, to the work behind an unmanaged handle. The source stays the caller's.
+  constant_time: true
+
+- declare: work_to_unmanaged(work self) -> (unmanaged_work result)
+  doc: A new unmanaged handle to the same work, to be released with capi_u_release.
+  constant_time: true

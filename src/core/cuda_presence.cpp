@@ -14,7 +14,7 @@ bool has_driver() {
 
 }  // namespace
 
-int cuda_device_count() {
+int gpu_count() {
   const at::CUDAHooksInterface& hooks = at::detail::getCUDAHooks();
   return hooks.isBuilt() ? hooks.deviceCount() : 0;
 }

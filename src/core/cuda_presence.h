@@ -3,7 +3,7 @@
 
 namespace capi {
 
-int cuda_device_count();
+int gpu_count();
 
 // For a count of 0: what is missing, as a clause.
 const char* why_no_cuda();

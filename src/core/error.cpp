@@ -39,7 +39,7 @@ capi_error* argument_error(int32_t kind, const char* function, const char* argum
 }  // namespace capi
 
 capi_error* capi_error_new(int32_t kind, const char* message) {
-  const bool known = kind >= CAPI_ERROR_INVALID_ARGUMENT && kind <= CAPI_ERROR_RUNTIME;
+  const bool known = kind >= CAPI_ERROR_INVALID_ARGUMENT && kind <= CAPI_ERROR_DISTRIBUTED;
   return capi::make_error(known ? kind : CAPI_ERROR_CALLBACK, {message != nullptr ? message : ""});
 }
 

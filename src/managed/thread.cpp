@@ -29,7 +29,7 @@ capi_context* let_go(ManagedThread& thread, capi_context* context) noexcept {
 
 void ManagedThread::on_thread_exit() noexcept {
   if (current != &own) {
-    current->modes = ThreadModes::take();
+    current->modes = ThreadModes::take_at_exit();
     own.modes = {};
   }
   let_go(*this, std::exchange(current, &own));

@@ -1,9 +1,9 @@
 #include "declared/memory.h"
 
 #include <c10/core/CachingDeviceAllocator.h>
-#include <c10/core/impl/VirtualGuardImpl.h>
 
 #include "runtime/cpu_allocator.h"
+#include "runtime/devices.h"
 #include "runtime/refusals.h"
 
 namespace capi::runtime {
@@ -23,14 +23,8 @@ struct Accelerator {
 
   explicit Accelerator(at::Device device) {
     if (device.is_meta()) return;
-    const c10::impl::VirtualGuardImpl backend(device.type());
-    if (std::max<int>(device.index(), 0) >= backend.deviceCount()) {
-      throw InvalidArgument("device", "is ", device, ", but there are ", static_cast<int>(backend.deviceCount()),
-                            " such devices");
-    }
-    if (!c10::getDeviceAllocator(device.type())->initialized()) return;
-    allocator = c10::getDeviceAllocator(device.type());
-    index = device.has_index() ? device.index() : backend.getDevice().index();
+    index = existing_device(device, "device").index();
+    if (c10::getDeviceAllocator(device.type())->initialized()) allocator = c10::getDeviceAllocator(device.type());
   }
 
   [[nodiscard]] c10::CachingAllocator::Stat bytes() const {

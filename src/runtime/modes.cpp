@@ -3,10 +3,12 @@
 #include <ATen/autocast_mode.h>
 #include <c10/core/GradMode.h>
 #include <c10/core/InferenceMode.h>
+#include <c10/util/ScopeExit.h>
 
 #include <algorithm>
 #include <atomic>
 
+#include "runtime/devices.h"
 #include "runtime/refusals.h"
 #include "runtime/thread_modes.h"
 
@@ -19,13 +21,22 @@ std::atomic<int64_t> last_number{0};
 // Remembers the modes as they are, for the caller to change.
 int64_t enter(bool caches_casts = false) {
   const int64_t number = last_number.fetch_add(1, std::memory_order_relaxed) + 1;
-  open_modes().push_back({number, ModeValues::of_this_thread(), caches_casts});
+  open_modes().push_back({number, ModeValues::of_this_thread(), caches_casts, std::nullopt});
   return number;
 }
 
 int64_t enter_grad(bool enabled) {
   const int64_t mode = enter();
   c10::GradMode::set_enabled(enabled);
+  return mode;
+}
+
+int64_t enter_placement(Placement placement) {
+  const int64_t mode = enter();
+  auto withdraw = c10::make_scope_exit([] { open_modes().pop_back(); });
+  placement.apply();
+  withdraw.release();
+  open_modes().back().placement = placement;
   return mode;
 }
 
@@ -66,6 +77,15 @@ int64_t mode_enter_autocast(at::DeviceType device_type, std::optional<at::Scalar
   at::autocast::set_autocast_cache_enabled(cache_casts);
   if (dtype) at::autocast::set_autocast_dtype(device_type, *dtype);
   return mode;
+}
+
+int64_t mode_enter_device(at::Device device) {
+  return enter_placement({started_device(device, "device"), std::nullopt});
+}
+
+int64_t mode_enter_stream(at::Stream stream) {
+  stream = started_stream(stream, "stream");
+  return enter_placement({stream.device(), stream});
 }
 
 void mode_leave(int64_t mode) {

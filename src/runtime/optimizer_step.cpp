@@ -26,7 +26,7 @@ struct Member {
   bool state_is_new = false;
 };
 
-struct Work {
+struct Launch {
   const Options* options;
   std::vector<Member> members;
 
@@ -119,8 +119,8 @@ Member prepare(const Algorithm& algorithm, const Options& options, Optimizer::Pa
   return member;
 }
 
-std::vector<Work> plan(Optimizer& self) {
-  std::vector<Work> works;
+std::vector<Launch> plan(Optimizer& self) {
+  std::vector<Launch> launches;
   size_t index = 0;
   for (Optimizer::Group& group : self.groups) {
     for (Optimizer::Param& param : group.params) {
@@ -128,27 +128,27 @@ std::vector<Work> plan(Optimizer& self) {
       if (!param.value.grad().defined()) continue;
       check_param(*self.algorithm, param, place);
       Member member = prepare(*self.algorithm, group.options, param);
-      auto work =
-          std::ranges::find_if(works, [&](const Work& other) { return other.takes(group.options, member); });
-      if (work == works.end()) work = works.insert(work, {&group.options, {}});
-      work->members.push_back(std::move(member));
+      auto launch =
+          std::ranges::find_if(launches, [&](const Launch& other) { return other.takes(group.options, member); });
+      if (launch == launches.end()) launch = launches.insert(launch, {&group.options, {}});
+      launch->members.push_back(std::move(member));
     }
   }
-  return works;
+  return launches;
 }
 
-void run(const Algorithm& algorithm, Work& work) {
+void run(const Algorithm& algorithm, Launch& launch) {
   Batch batch;
-  batch.state_is_new = work.members.front().state_is_new;
-  for (const Member& member : work.members) {
+  batch.state_is_new = launch.members.front().state_is_new;
+  for (const Member& member : launch.members) {
     batch.params.push_back(as_real(member.dense));
     batch.grads.push_back(as_real(member.grad));
     for (size_t i = 0; i < algorithm.slots.size(); ++i) {
-      if (is_in_use(algorithm.slots[i], *work.options)) batch.state.at(i).push_back(as_real(member.state.at(i)));
+      if (is_in_use(algorithm.slots[i], *launch.options)) batch.state.at(i).push_back(as_real(member.state.at(i)));
     }
   }
-  (batch.grads.front().is_sparse() ? algorithm.update_sparse : algorithm.update)(*work.options, batch);
-  for (Member& member : work.members) {
+  (batch.grads.front().is_sparse() ? algorithm.update_sparse : algorithm.update)(*launch.options, batch);
+  for (Member& member : launch.members) {
     const at::Tensor& value = member.param->value;
     member.param->state = std::move(member.state);
     if (!member.dense.is_same(value)) value.copy_(member.dense);
@@ -162,7 +162,7 @@ void run(const Algorithm& algorithm, Work& work) {
 void optimizer_step(Optimizer& self) {
   const c10::InferenceMode not_inference(false);  // the state must stay of use outside that mode
   const c10::NoGradGuard no_grad;
-  for (Work& work : plan(self)) run(*self.algorithm, work);
+  for (Launch& launch : plan(self)) run(*self.algorithm, launch);
 }
 
 }  // namespace capi::runtime

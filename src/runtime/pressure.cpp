@@ -1,7 +1,6 @@
 // Tells a host when to collect its garbage, which it cannot know from the size of its own handles.
 #include "declared/pressure.h"
 
-#include <c10/core/impl/VirtualGuardImpl.h>
 #include <malloc.h>
 
 #include <array>
@@ -10,6 +9,7 @@
 
 #include "declared/memory.h"
 #include "runtime/cpu_allocator.h"
+#include "runtime/devices.h"
 #include "runtime/refusals.h"
 
 namespace capi::runtime {
@@ -57,9 +57,8 @@ std::span<Watch> watched() { return {watches.data(), watch_count.load(std::memor
 
 void memory_set_budget(std::optional<at::Device> device, std::optional<int64_t> bytes) {
   if (bytes && *bytes < 0) throw InvalidArgument("bytes", "is negative");
-  if (bytes) memory_live_bytes(device);  // fails for a device that is not there or not counted
-  at::Device place = device && !device->is_cpu() ? *device : at::Device(at::kCPU);
-  if (!place.is_cpu() && !place.has_index()) place = c10::impl::VirtualGuardImpl(place.type()).getDevice();
+  if (bytes) memory_live_bytes(device);  // fails for a device that is not counted
+  const at::Device place = existing_device(device.value_or(at::kCPU), "device");
 
   const std::scoped_lock lock(adding);
   size_t i = 0;
@@ -80,8 +79,8 @@ bool memory_collection_due() {
 }
 
 void memory_collected() {
-  // malloc keeps what was freed for the thread that allocated it. A green thread moves on, and would leave a budget's
-  // worth with each thread that it had been on.
+  // malloc keeps what was freed for the thread that allocated it. A green thread moves on, and would leave a
+  // budget's worth with each thread that it had been on.
   if (watches[0].was_due.exchange(false, memory_order_relaxed)) malloc_trim(0);
   for (Watch& watch : watched()) {
     if (watch.budget.load(memory_order_relaxed) != kNoBudget)

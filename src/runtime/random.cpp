@@ -5,18 +5,21 @@
 
 #include <mutex>
 
+#include "runtime/devices.h"
+
 namespace capi::runtime {
 
 void manual_seed(int64_t seed) { at::manual_seed(static_cast<uint64_t>(seed)); }
 
 at::Generator generator_new(std::optional<at::Device> device) {
   if (!device || device->is_cpu()) return at::detail::createCPUGenerator();
+  need_backend(device->type());
   at::globalContext().lazyInitDevice(device->type());
   return at::globalContext().getAcceleratorHooksInterface(device->type()).getNewGenerator(device->index());
 }
 
 at::Generator generator_default(std::optional<at::Device> device) {
-  return at::globalContext().defaultGenerator(device.value_or(at::kCPU));
+  return at::globalContext().defaultGenerator(existing_device(device.value_or(at::kCPU), "device"));
 }
 
 void generator_set_seed(at::Generator self, int64_t seed) {

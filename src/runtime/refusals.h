@@ -36,6 +36,15 @@ struct FileError : std::runtime_error {
       : std::runtime_error(c10::str("'", path, "' ", pieces...)) {}
 };
 
+// The other processes of a group cannot be reached.
+struct PeerError : std::runtime_error {
+  template <class... Pieces>
+  explicit PeerError(const char* first, const Pieces&... pieces) : std::runtime_error(c10::str(first, pieces...)) {}
+};
+
+// In a handler: throws what c10d threw as a PeerError. Running out of memory stays what it is.
+[[noreturn]] void rethrow_for_peers();
+
 // In a handler: throws what LibTorch made of a file as a FileError, with its text after `lead`. Running out of
 // memory stays what it is.
 [[noreturn]] void rethrow_for_file(std::string_view path, const char* lead);

@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -17,6 +18,20 @@ thread_local bool in_a_context = false;
 // A context's modes outlive the thread, and go back to the context.
 void at_thread_exit(void* /*key*/) noexcept {
   if (!in_a_context) delete std::exchange(open_here, nullptr);
+}
+
+// A backend that cannot be asked has failed for good, and the next operator will say so.
+template <class Change>
+void change_placement(OpenMode& mode, Change change) noexcept {
+  try {
+    if (mode.placement) std::invoke(change, *mode.placement);
+  } catch (const std::exception&) {
+    return;
+  }
+}
+
+void undo_placements(OpenModes& modes, size_t first) noexcept {
+  for (size_t i = modes.size(); i-- > first;) change_placement(modes[i], &Placement::undo);
 }
 
 }  // namespace
@@ -49,12 +64,18 @@ void leave_modes(OpenModes& modes, size_t first) noexcept {
   if (first >= modes.size()) return;
   const bool cached = std::ranges::any_of(std::span(modes).subspan(first), &OpenMode::caches_casts);
   modes[first].before.install();
+  undo_placements(modes, first);
   while (modes.size() > first) modes.pop_back();
   // Last, since it releases tensors, whose deleters may enter modes of their own.
   if (cached) at::autocast::clear_cache();
 }
 
 ThreadModes ThreadModes::take() noexcept {
+  if (open_here != nullptr) undo_placements(*open_here, 0);
+  return take_at_exit();
+}
+
+ThreadModes ThreadModes::take_at_exit() noexcept {
   ThreadModes modes;
   modes.values_ = ModeValues::of_this_thread();
   modes.open_.reset(std::exchange(open_here, nullptr));
@@ -66,6 +87,8 @@ void ThreadModes::install() noexcept {
   values_.install();
   open_here = open_.release();
   in_a_context = of_a_context_;
+  if (open_here == nullptr) return;
+  for (OpenMode& mode : *open_here) change_placement(mode, &Placement::apply);
 }
 
 ModeFence::ModeFence() noexcept : outer_(std::exchange(open_here, nullptr)) {}

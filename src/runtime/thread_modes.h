@@ -8,6 +8,8 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/placement.h"
+
 namespace capi::runtime {
 
 // What LibTorch keeps for each thread. By default, those of a new one.
@@ -27,6 +29,7 @@ struct OpenMode {
   int64_t number;
   ModeValues before;
   bool caches_casts;
+  std::optional<Placement> placement;
 };
 
 // The innermost is last.
@@ -43,6 +46,8 @@ class ThreadModes {
  public:
   // Takes the open modes away from this thread, which must install others next.
   static ThreadModes take() noexcept;
+  // For a thread that is ending, whose backends have already forgotten it.
+  static ThreadModes take_at_exit() noexcept;
   void install() noexcept;
 
  private:

@@ -38,4 +38,16 @@ Ref<ScriptModule> script_module_to_unmanaged(ScriptModule& self) { return share(
 Ref<AotiModel> aoti_model_from_unmanaged(AotiModel& source) { return share(source); }
 Ref<AotiModel> aoti_model_to_unmanaged(AotiModel& self) { return share(self); }
 
+Ref<Event> event_from_unmanaged(Event& source) { return share(source); }
+Ref<Event> event_to_unmanaged(Event& self) { return share(self); }
+
+Ref<CudaGraph> cuda_graph_from_unmanaged(CudaGraph& source) { return share(source); }
+Ref<CudaGraph> cuda_graph_to_unmanaged(CudaGraph& self) { return share(self); }
+
+Ref<ProcessGroup> process_group_from_unmanaged(ProcessGroup& source) { return share(source); }
+Ref<ProcessGroup> process_group_to_unmanaged(ProcessGroup& self) { return share(self); }
+
+Ref<Work> work_from_unmanaged(Work& source) { return share(source); }
+Ref<Work> work_to_unmanaged(Work& self) { return share(self); }
+
 }  // namespace capi::runtime

@@ -32,15 +32,21 @@ struct Index {
   int64_t step;
 };
 
+enum class ReduceOp : uint8_t { Sum, Product, Min, Max, Average };
+
 // runtime/objects.h defines these.
 class AotiModel;
 class AutogradCtx;
+class CudaGraph;
+class Event;
 class GradScaler;
 class Hook;
 class Optimizer;
+class ProcessGroup;
 class ScriptModule;
 class Value;
 class WeightsFile;
+class Work;
 
 using Values = std::span<const Value* const>;
 

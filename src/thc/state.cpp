@@ -20,8 +20,8 @@ constexpr const char* kDeviceVariable = "CAPI_THC_DEVICE";
 std::string fault_of(at::DeviceType type, int64_t index) {
   if (type == at::kCPU && index <= 0) return "";
   if (type != at::kCUDA) return "but THC runs on cpu and on cuda";
-  if (cuda_device_count() == 0) return c10::str("but ", why_no_cuda());
-  return index < cuda_device_count() ? "" : c10::str("but the number of GPUs is ", cuda_device_count());
+  if (gpu_count() == 0) return c10::str("but ", why_no_cuda());
+  return index < gpu_count() ? "" : c10::str("but the number of GPUs is ", cuda_device_count());
 }
 
 std::optional<at::Device> parse_device(const char* text) {
@@ -34,7 +34,7 @@ std::optional<at::Device> parse_device(const char* text) {
 
 at::Device automatic_device() {
   const char* const text = std::getenv(kDeviceVariable);
-  if (text == nullptr || *text == '\0') return cuda_device_count() > 0 ? at::kCUDA : at::kCPU;
+  if (text == nullptr || *text == '\0') return gpu_count() > 0 ? at::kCUDA : at::kCPU;
   const std::optional<at::Device> named = parse_device(text);
   const std::string fault = named ? fault_of(named->type(), named->index()) : "not cpu, cuda or cuda:N";
   if (!named || !fault.empty()) throw std::runtime_error(c10::str(kDeviceVariable, " is '", text, "', ", fault));

@@ -29,6 +29,8 @@ capi_error* run_guarded(const char* function, void (*run)(const void*), const vo
     return make_error(CAPI_ERROR_CALLBACK, {function, ": ", refusal.what()});
   } catch (const runtime::FileError& refusal) {
     return make_error(CAPI_ERROR_IO, {function, ": ", refusal.what()});
+  } catch (const runtime::PeerError& refusal) {
+    return make_error(CAPI_ERROR_DISTRIBUTED, {function, ": ", refusal.what()});
   } catch (const runtime::InvalidArgument& refusal) {
     return argument_error(CAPI_ERROR_INVALID_ARGUMENT, function, refusal.argument, -1, {refusal.what()});
   } catch (...) {

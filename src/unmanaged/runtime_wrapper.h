@@ -23,6 +23,21 @@ inline constexpr auto to_weights_file = to_object<runtime::WeightsFile>;
 inline constexpr auto to_value = to_object<runtime::Value>;
 inline constexpr auto to_script_module = to_object<runtime::ScriptModule>;
 inline constexpr auto to_aoti_model = to_object<runtime::AotiModel>;
+inline constexpr auto to_event = to_object<runtime::Event>;
+inline constexpr auto to_cuda_graph = to_object<runtime::CudaGraph>;
+inline constexpr auto to_process_group = to_object<runtime::ProcessGroup>;
+inline constexpr auto to_work = to_object<runtime::Work>;
+
+inline runtime::ReduceOp to_reduce_op(int32_t value, const char* name) {
+  switch (value) {
+    case CAPI_REDUCE_SUM: return runtime::ReduceOp::Sum;
+    case CAPI_REDUCE_PRODUCT: return runtime::ReduceOp::Product;
+    case CAPI_REDUCE_MIN: return runtime::ReduceOp::Min;
+    case CAPI_REDUCE_MAX: return runtime::ReduceOp::Max;
+    case CAPI_REDUCE_AVERAGE: return runtime::ReduceOp::Average;
+    default: throw BadArgument(name, "has the unknown reduce_op " + std::to_string(value));
+  }
+}
 
 inline runtime::Values to_value_list(const capi_u_value* items, int64_t count, const char* name) {
   return {reinterpret_cast<const runtime::Value* const*>(items),

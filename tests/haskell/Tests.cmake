@@ -26,6 +26,7 @@ add_haskell_test(expected "" python_packages "${CAPI_TORCH_PYTHON}" -m expected 
 add_haskell_test(spec "" haskell_expected ${cabal} run -v0 spec)
 add_haskell_test(modules "" "" ${unittest} modules_test)
 add_haskell_test(train "" python_packages ${unittest} train_test.MadeUp)
+add_haskell_test(torchrun distributed python_packages ${unittest} train_test.UnderTorchrun)
 
 add_haskell_test(train_fashion download python_packages ${unittest} train_test.FashionMnist)
 add_haskell_test(transformers download python_hub_client ${install} transformers)

@@ -3,8 +3,10 @@
 import gzip
 import os
 import re
+import socket
 import struct
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -52,16 +54,20 @@ class Case(unittest.TestCase):
         return done.stderr if status else done.stdout
 
 
-class MadeUp(Case):
+class OnMadeUpImages(Case):
+    samples = 300
+
     def setUp(self):
         super().setUp()
         torch.manual_seed(0)
-        for split, count in (("train", 300), ("t10k", 50)):
+        for split, count in (("train", self.samples), ("t10k", 50)):
             labels = torch.randint(3, [count], dtype=torch.uint8)
             images = torch.randint(60, [count, 8, 12], dtype=torch.uint8) + 90 * labels[:, None, None]
             (self.folder / f"{split}-images-idx3-ubyte.gz").write_bytes(gzip.compress(idx(images)))
             (self.folder / f"{split}-labels.idx1-ubyte").write_bytes(idx(labels))
 
+
+class MadeUp(OnMadeUpImages):
     def test_a_resumed_run_equals_an_unbroken_one(self):
         self.train("--data", ".", "--epochs", "2", "--checkpoint", "whole")
         self.train("--data", ".", "--epochs", "1", "--checkpoint", "模型 1")
@@ -92,6 +98,28 @@ class MadeUp(Case):
         self.assertIn("train-images", self.train("--data", ".", status=1))
         self.assertIn("nowhere", self.train("--data", "nowhere", status=1))
         self.assertIn("--epochs", self.train("--epochs", "many", status=1))
+
+
+class UnderTorchrun(OnMadeUpImages):
+    samples = 257  # the last batch leaves a rank with nothing
+
+    def torchrun(self, *arguments):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--no-python"]
+        command = [*launcher, "--master-addr=127.0.0.1", f"--master-port={port}", self.program, *arguments]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False, timeout=300)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def test_two_ranks_train_and_resume_as_one_process_does(self):
+        self.train("--data", ".", "--epochs", "2", "--checkpoint", "alone")
+        said = "".join(self.torchrun("--data", ".", "--epochs", n, "--checkpoint", "shared") for n in "12")
+        self.assertEqual(
+            re.findall(r"^(?:resumed|epoch \d)", said, re.MULTILINE), ["epoch 1", "resumed", "epoch 2"]
+        )
+        alone, shared = (safetensors.torch.load_file(self.folder / name) for name in ("alone", "shared"))
+        torch.testing.assert_close(shared, alone, rtol=1e-3, atol=1e-4)
 
 
 class FashionMnist(Case):

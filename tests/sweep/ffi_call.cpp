@@ -20,6 +20,7 @@ Word int_word(int64_t value) { return {&ffi_type_sint64, {.integer = value}}; }
 bool is_enum(const std::string& type) { return manifest().at("enums").contains(type); }
 
 int32_t enum_number(const std::string& type, const c10::IValue& value) {
+  if (type == "reduce_op") return CAPI_REDUCE_SUM;  // it is ours alone, and only in calls that are refused
   return value.isNone() ? 0 : manifest_number(type, value.toInt());
 }
 

@@ -152,6 +152,22 @@ class Maker {
   int tensors_ = 0;
 };
 
+// The inputs are made on the CPU.
+c10::IValue moved(const c10::IValue& value, at::Device device) {
+  if (value.isTensor()) return value.toTensor().to(device);
+  if (value.isDevice()) return device;
+  if (value.isGenerator() && device.is_cuda()) return at::detail::getCUDAHooks().getNewGenerator(device.index());
+  if (value.isTuple()) {  // options
+    Values fields = value.toTupleRef().elements().vec();
+    fields.at(2) = device;
+    return c10::ivalue::Tuple::create(fields);
+  }
+  if (!value.isList()) return value;
+  const c10::impl::GenericList list = value.toList().copy();
+  for (size_t i = 0; i < list.size(); ++i) list.set(i, moved(list.get(i), device));
+  return list;
+}
+
 }  // namespace
 
 at::Tensor sample(at::IntArrayRef shape, at::ScalarType dtype) {
@@ -209,5 +225,7 @@ Values make_inputs(const nlohmann::json& function, const Overload& overload, con
   for (size_t i = 0; i < values.size() && overload.slots[i].is_out; ++i) {
     values[i] = maker.output(overload.slots[i], i < outputs.size() ? &outputs[i] : nullptr);
   }
+  if (recipe.device.is_cpu()) return values;
+  for (c10::IValue& value : values) value = moved(value, recipe.device);
   return values;
 }

@@ -21,6 +21,7 @@ struct Recipe {
   bool all_in_form = false;    // of the others too
   bool set_optionals = false;  // or else None
   bool tailored = false;       // with what the operator's family is known to need
+  at::Device device = at::kCPU;
 };
 
 std::span<const Recipe> recipes();

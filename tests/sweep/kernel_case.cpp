@@ -3,6 +3,7 @@
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
 #include <c10/core/CPUAllocator.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <map>
@@ -38,7 +39,19 @@ void prepare_process() {
   at::set_num_threads(1);
 }
 
-void seed(uint64_t value) { at::Generator(at::globalContext().defaultGenerator(at::kCPU)).set_current_seed(value); }
+void seed(uint64_t value, at::Device device) {
+  at::Generator(at::globalContext().defaultGenerator(at::kCPU)).set_current_seed(value);
+  if (device.is_cuda()) at::Generator(at::globalContext().defaultGenerator(device)).set_current_seed(value);
+}
+
+// A kernel that faults spoils the GPU for the whole process, so that counts as a crash.
+void finish_kernels(at::Device device) {
+  try {
+    if (device.is_cuda()) at::detail::getCUDAHooks().deviceSynchronize(device.index());
+  } catch (const c10::Error&) {
+    _exit(1);
+  }
+}
 
 std::string first_line(const std::string& message) { return message.substr(0, message.find('\n')); }
 
@@ -122,12 +135,14 @@ std::string compare(const Overload& overload, const Run& actual, const Run& expe
 
 void run_kernel_case(const nlohmann::json& function, const Recipe& recipe, CaseReport& report) {
   prepare_process();
+  // On a GPU this orders the sums, and fills new memory, so that two runs agree.
+  if (recipe.device.is_cuda()) at::globalContext().setDeterministicAlgorithms(true, /*warn_only=*/true);
   const Overload overload = overload_of(function);
   Values outputs;
   const auto fresh_inputs = [&] {
-    seed(1);
+    seed(1, recipe.device);
     Values params = make_inputs(function, overload, recipe, outputs);
-    seed(2);
+    seed(2, recipe.device);
     return params;
   };
 
@@ -148,6 +163,7 @@ void run_kernel_case(const nlohmann::json& function, const Recipe& recipe, CaseR
   } catch (const std::exception& failure) {
     expected.error = first_line(failure.what());
   }
+  finish_kernels(recipe.device);
   // Made-up inputs can give a tensor that LibTorch itself cannot read, such as a sparse one with bad indices.
   try {
     compare(overload, expected, expected);

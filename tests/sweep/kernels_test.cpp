@@ -83,6 +83,27 @@ TEST(Kernels, EachLibtorchFfiNameEqualsLibTorchOrIsListedAsRefused) {
   std::cout << "libtorch-ffi: " << result.equal.size() << " of " << functions.size() << " available names equal\n";
 }
 
+size_t equal_on(at::Device device) {
+  std::vector<Recipe> ways(recipes().begin(), recipes().begin() + 4);
+  for (Recipe& recipe : ways) recipe.device = device;
+  const size_t equal = sweep(available_ffi_names(), ways).equal.size();
+  std::cout << "libtorch-ffi on " << device << ": " << equal << " names equal\n";
+  return equal;
+}
+
+// There only the shapes can be compared.
+TEST(Kernels, MostLibtorchFfiNamesEqualLibTorchOnTheMetaDevice) { EXPECT_GT(equal_on(at::kMeta), 300); }
+
+TEST(OnGpu, MostLibtorchFfiNamesEqualLibTorch) {
+  // Asked in a child, since one forked after the driver has started cannot use it.
+  const auto probe = run_isolated(1, [](size_t /*index*/, CaseReport& report) {
+    const Outcome outcome = outcome_of(capi_cuda_current_device(nullptr));
+    report.set(outcome.kind == CAPI_ERROR_UNSUPPORTED ? Verdict::NotRun : Verdict::Equal, outcome.message);
+  });
+  if (probe[0].verdict == Verdict::NotRun) GTEST_SKIP() << probe[0].detail;
+  EXPECT_GT(equal_on(at::Device(at::kCUDA, 0)), 500);
+}
+
 TEST(Kernels, MostOverloadsEqualABoxedCall) {
   std::map<std::string, const Json*> overloads;
   for (const Json* function : available_operators()) {

@@ -1,7 +1,7 @@
 -- | Modes and scopes. They belong to an OS thread, so each runs its action on a bound thread, where no other Haskell
 -- thread sees it. The program must be linked with @-threaded@.
 module Torch.CAPI.Modes
-  ( noGrad, enableGrad, inferenceMode, autocast
+  ( noGrad, enableGrad, inferenceMode, autocast, withDevice, withStream
   , withScope, keep
   , onBoundThread
   ) where
@@ -26,6 +26,14 @@ inferenceMode = inMode (mode_enter_inference True)
 -- | Operators on that type of device cast their arguments to 'Bfloat16' or 'Float16', where that is safe.
 autocast :: DeviceType -> DType -> IO a -> IO a
 autocast device dtype = inMode (mode_enter_autocast device (Just dtype) True False)
+
+-- | Makes an accelerator the current one of its type.
+withDevice :: Device -> IO a -> IO a
+withDevice = inMode . mode_enter_device
+
+-- | Queues the action's work on that stream, whose device becomes the current one.
+withStream :: Stream -> IO a -> IO a
+withStream = inMode . mode_enter_stream
 
 inMode :: IO Int64 -> IO a -> IO a
 inMode enter action = onBoundThread (bracket enter mode_leave (const action))

@@ -1,0 +1,54 @@
+#include "runtime/cuda/toolkit.h"
+#include "runtime/distributed/backends.h"
+#include "runtime/refusals.h"
+
+#ifdef CAPI_HAS_NCCL
+
+#define USE_C10D_NCCL
+#include <c10/core/DeviceGuard.h>
+#include <c10/util/env.h>
+#include <torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp>
+
+#include "runtime/distributed/sockets.h"
+
+namespace capi::runtime {
+namespace {
+
+// Neither LibTorch nor NCCL has any other way to be told these.
+void set_environment(const std::string& local_address) {
+  // Otherwise a watchdog thread ends the process when a peer fails.
+  c10::utils::set_env("TORCH_NCCL_BLOCKING_WAIT", "1");
+  c10::utils::set_env("NCCL_SOCKET_IFNAME", ("=" + interface_of(local_address)).c_str(), /*overwrite=*/false);
+  // Its service for status queries listens at a port of its own.
+  c10::utils::set_env("NCCL_RAS_ENABLE", "0", /*overwrite=*/false);
+}
+
+c10::intrusive_ptr<c10d::Backend> connect_nccl(const c10::intrusive_ptr<c10d::Store>& store,
+                                               const Membership& member, const std::string& local_address) {
+  set_environment(local_address);
+  const c10::DeviceGuard on_its_gpu(member.device);
+  const auto options = c10d::ProcessGroupNCCL::Options::create();
+  options->timeout = member.timeout;
+  c10::intrusive_ptr<c10d::Backend> backend =
+      c10::make_intrusive<c10d::ProcessGroupNCCL>(store, member.rank, member.size, options);
+  backend->eagerConnectSingleDevice(member.device);
+  return backend;
+}
+
+}  // namespace
+
+Connect* nccl_backend() {
+  toolkit();
+  return connect_nccl;
+}
+
+}  // namespace capi::runtime
+
+#else
+
+capi::runtime::Connect* capi::runtime::nccl_backend() {
+  toolkit();
+  throw Unsupported("torch-capi was built without NCCL's header; name its folder with -DCAPI_NCCL_HEADERS=");
+}
+
+#endif

@@ -1,0 +1,109 @@
+#include "runtime/distributed/rendezvous.h"
+
+#include <torch/csrc/distributed/c10d/Backend.hpp>
+#include <torch/csrc/distributed/c10d/PrefixStore.hpp>
+#include <torch/csrc/distributed/c10d/TCPStore.hpp>
+
+#include <future>
+#include <thread>
+
+#include "core/process.h"
+#include "runtime/distributed/quiet_pipes.h"
+#include "runtime/distributed/sockets.h"
+#include "runtime/refusals.h"
+
+namespace capi::runtime {
+namespace {
+
+using std::chrono::milliseconds;
+using StoreRef = c10::intrusive_ptr<c10d::Store>;
+
+// Gloo gives each rank in turn the whole timeout. With this they share it.
+class StoreWithDeadline final : public c10d::PrefixStore {
+ public:
+  StoreWithDeadline(std::string prefix, StoreRef store, Deadline deadline)
+      : PrefixStore(std::move(prefix), std::move(store)), deadline_(deadline) {}
+
+  void lift_deadline() { deadline_ = Deadline::max(); }
+
+  using PrefixStore::wait;
+  void wait(const std::vector<std::string>& keys, const milliseconds& timeout) override {
+    try {
+      PrefixStore::wait(keys, std::min(timeout, time_until(deadline_)));
+    } catch (const c10::DistStoreError&) {
+      // Gloo's key for a rank's address ends with its number.
+      const std::string& key = keys.at(0);
+      throw PeerError("rank ", key.substr(key.rfind('/') + 1), " did not come in time");
+    }
+  }
+
+ private:
+  std::atomic<Deadline> deadline_;
+};
+
+// The store, and the address of this machine that leads to it.
+std::pair<StoreRef, std::string> open_store(const Meeting& meeting, const Membership& member, Deadline deadline) {
+  c10d::TCPStoreOptions options;
+  options.port = meeting.port;
+  options.isServer = member.rank == 0 && !meeting.launcher_listens;
+  Route route;
+  if (options.isServer) {
+    Socket listener = listen_at(meeting.address, meeting.port);
+    const std::string own = listener.local_address();
+    route = {own, own};
+    options.masterListenFd = listener.release();
+  } else {
+    route = await_listener(meeting.address, meeting.port, deadline);
+    options.numWorkers = member.size;  // so that this rank counts itself in, which a server of Python's waits for
+  }
+  options.timeout = time_until(deadline);
+  return {c10::make_intrusive<c10d::TCPStore>(route.remote, options), route.local};
+}
+
+// A launcher's store outlives a group and keeps its keys, so each group there takes the next name, as in Python.
+std::string group_name(const Meeting& meeting) {
+  static std::atomic<int64_t> at_the_launcher{0};
+  return std::to_string(meeting.launcher_listens ? at_the_launcher++ : 0);
+}
+
+std::shared_ptr<c10d::Backend> join_by(const Meeting& meeting, const Membership& member, Connect* connect,
+                                       Deadline deadline) {
+  auto [store, local_address] = open_store(meeting, member, deadline);
+  store = c10::make_intrusive<c10d::PrefixStore>("default_pg", store);
+  store = c10::make_intrusive<c10d::PrefixStore>(group_name(meeting) + "/", store);
+  const auto hurried =
+      c10::make_intrusive<StoreWithDeadline>(member.device.is_cpu() ? "cpu/" : "cuda/", store, deadline);
+  const c10::intrusive_ptr<c10d::Backend> backend = connect(hurried, member, local_address);
+  hurried->lift_deadline();
+  hurried->setTimeout(member.timeout);
+  return {backend.get(), [held = backend](c10d::Backend* /*same*/) mutable { held.reset(); }};
+}
+
+}  // namespace
+
+// Some of c10d's waits have no limit, such as for a listener that accepts and then says nothing. So the work is
+// done on a thread that can be left behind. Its own deadline is a little earlier, so that it nearly always ends
+// first.
+std::shared_ptr<c10d::Backend> join(const Meeting& meeting, const Membership& member, Connect* connect) {
+  const Deadline last = std::chrono::steady_clock::now() + member.timeout;
+  const Deadline own = last - std::min(member.timeout / 10, milliseconds(1000));
+  std::packaged_task task([=] {
+    const Visit visit;
+    const QuietPipes quiet;
+    try {
+      return join_by(meeting, member, connect, own);
+    } catch (...) {
+      rethrow_for_peers();
+    }
+  });
+  auto outcome = task.get_future();
+  std::thread joining(std::move(task));
+  if (outcome.wait_until(last) == std::future_status::timeout) {
+    joining.detach();
+    throw PeerError("the ranks at '", meeting.address, "', port ", meeting.port, " did not connect in time");
+  }
+  joining.join();
+  return outcome.get();
+}
+
+}  // namespace capi::runtime
