@@ -1,14 +1,10 @@
 # Finds the headers that LibTorch's CUDA classes need, if they are there. The toolkit's libraries are not
 # linked: all calls go through LibTorch, and so to the ones that came with it.
 #
-# Sets CAPI_LIBTORCH_HAS_CUDA, CAPI_CUDA_INCLUDE and CAPI_NCCL_INCLUDE.
+# Sets CAPI_CUDA_INCLUDE and CAPI_NCCL_INCLUDE.
 
 set(CAPI_CUDA_INCLUDE "")
 set(CAPI_NCCL_INCLUDE "")
-set(CAPI_LIBTORCH_HAS_CUDA OFF)
-if(EXISTS "${CAPI_TORCH_LIB}/libtorch_cuda.so")
-  set(CAPI_LIBTORCH_HAS_CUDA ON)
-endif()
 
 # Sets CAPI_CUDA_INCLUDE, or `lack` to why there are none.
 function(find_cuda_headers)
@@ -20,7 +16,7 @@ function(find_cuda_headers)
   string(REGEX REPLACE "^.*\\.so\\.([0-9]+).*$" "\\1" major "${runtime}")
 
   # A wheel brings most of its own toolkit, and scripts/install-libtorch adds the rest.
-  get_filename_component(own "${CAPI_TORCH_ROOT}/../nvidia/cu${major}/include" ABSOLUTE)
+  set(own "${CAPI_NVIDIA_WHEELS}/cu${major}/include")
   if(EXISTS "${own}/crt/host_defines.h" AND EXISTS "${own}/cusolverDn.h")
     set(CAPI_CUDA_INCLUDE "${own}" PARENT_SCOPE)
     return()
@@ -48,7 +44,7 @@ if(NOT CAPI_CUDA_INCLUDE)
 endif()
 
 # NCCL's structs change from release to release, so only the header that came with LibTorch is sure to fit.
-get_filename_component(CAPI_NCCL_INCLUDE "${CAPI_TORCH_ROOT}/../nvidia/nccl/include" ABSOLUTE)
+set(CAPI_NCCL_INCLUDE "${CAPI_NVIDIA_WHEELS}/nccl/include")
 if(NOT EXISTS "${CAPI_NCCL_INCLUDE}/nccl.h")
   set(CAPI_NCCL_INCLUDE "${CAPI_NCCL_HEADERS}")
 endif()

@@ -2,8 +2,8 @@
 #
 # LibTorch's own TorchConfig.cmake is not used: with a CUDA wheel it demands a CUDA toolkit, even to run on the CPU.
 #
-# Sets CAPI_TORCH_ROOT, CAPI_TORCH_INCLUDE, CAPI_TORCH_LIB and CAPI_TORCH_VERSION, and CAPI_TORCH_PYTHON where
-# LibTorch comes from a Python environment.
+# Sets CAPI_TORCH_ROOT, CAPI_TORCH_INCLUDE, CAPI_TORCH_LIB, CAPI_TORCH_VERSION and CAPI_LIBTORCH_HAS_CUDA. Where
+# LibTorch comes from a Python environment, also CAPI_TORCH_PYTHON, and CAPI_NVIDIA_WHEELS for NVIDIA's packages in it.
 
 set(named "${CAPI_LIBTORCH}")
 if(CAPI_WHEEL OR NOT named)
@@ -70,12 +70,23 @@ if(NOT CAPI_TORCH_VERSION VERSION_GREATER_EQUAL 2.10)
 endif()
 message(STATUS "LibTorch ${CAPI_TORCH_VERSION}: ${CAPI_TORCH_LIB}")
 
+set(CAPI_LIBTORCH_HAS_CUDA OFF)
+if(EXISTS "${CAPI_TORCH_LIB}/libtorch_cuda.so")
+  set(CAPI_LIBTORCH_HAS_CUDA ON)
+endif()
+get_filename_component(CAPI_NVIDIA_WHEELS "${CAPI_TORCH_ROOT}/../nvidia" ABSOLUTE)
+
 add_library(capi_libtorch INTERFACE)
 target_include_directories(capi_libtorch SYSTEM INTERFACE
   "${CAPI_TORCH_INCLUDE}" "${CAPI_TORCH_INCLUDE}/torch/csrc/api/include")
+# cuDNN looks for a wheel's NVRTC by name alone, and NVRTC for its builtins. Python loads both beforehand, and so do we.
+set(CAPI_NVRTC "")
+if(CAPI_LIBTORCH_HAS_CUDA)
+  file(GLOB CAPI_NVRTC "${CAPI_NVIDIA_WHEELS}/*/lib/libnvrtc.so.*" "${CAPI_NVIDIA_WHEELS}/*/lib/libnvrtc-builtins.so.*")
+endif()
 # No symbol of libtorch.so is used, but it is what brings in the CUDA backend, so the linker must keep it.
 target_link_libraries(capi_libtorch INTERFACE
-  -Wl,--push-state,--no-as-needed "${CAPI_TORCH_LIB}/libtorch.so" -Wl,--pop-state
+  -Wl,--push-state,--no-as-needed "${CAPI_TORCH_LIB}/libtorch.so" ${CAPI_NVRTC} -Wl,--pop-state
   "${CAPI_TORCH_LIB}/libtorch_cpu.so" "${CAPI_TORCH_LIB}/libc10.so")
 # An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that leads to some other LibTorch.
 target_link_options(capi_libtorch INTERFACE LINKER:--disable-new-dtags)

@@ -27,5 +27,5 @@
 
 - declare: process_group_close(process_group! self) -> ()
   doc: >-
-    Waits for the collectives in progress, and closes the group's connections and its port, as its last release would.
-    Later operations fail. A second close does nothing.
+    Waits for the collectives in progress, and closes the group's port, and its connections once no work's handle needs
+    them. Later operations fail. A second close does nothing.

@@ -29,6 +29,7 @@ constexpr const char* kMainIsExiting = "the process is exiting, and only its mai
 constexpr const char* kExiting = "the process is exiting, and LibTorch has shut down";
 
 std::atomic<const char*> current_obstacle{nullptr};
+std::atomic<bool (*)() noexcept> busy_in_background{nullptr};
 
 bool another_thread_is_inside() noexcept {
   const Visitor* const me = PerThread<Visitor>::mine_if_any();
@@ -51,7 +52,8 @@ void stop_calls(const char* obstacle) noexcept {
   for (int waited = 0; before == nullptr && waited < kMostMilliseconds; ++waited) {
     // Sleeping first lets us see a thread that has just come in, without a fence in every call.
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    if (!another_thread_is_inside()) return;
+    const auto busy = busy_in_background.load();
+    if (!another_thread_is_inside() && (busy == nullptr || !busy())) return;
   }
 }
 
@@ -77,6 +79,8 @@ bool is_main_thread() noexcept { return gettid() == getpid(); }
 }
 
 }  // namespace
+
+void delay_exit_while(bool (*busy)() noexcept) noexcept { busy_in_background = busy; }
 
 Visit::Visit() noexcept {
   Visitor* const visitor = PerThread<Visitor>::mine();

@@ -20,4 +20,8 @@ class Visit {
   std::atomic<int>* depth_ = nullptr;
 };
 
+// Exit waits a moment for calls on other threads. This has it also wait while LibTorch's own threads are busy for
+// us.
+void delay_exit_while(bool (*busy)() noexcept) noexcept;
+
 }  // namespace capi

@@ -44,20 +44,16 @@ Ref<Work> start(ProcessGroup& group, const Target& target,
                 const std::function<Started(c10d::Backend&)>& operation) {
   auto work = c10::make_intrusive<Work>();
   work->group = share(group);
-  work->completion = group.start([&](c10d::Backend& backend) -> Completion {
-    return [started = operation(backend), target] {
+  work->pending = group.start([&](c10d::Backend& backend) {
+    const Started started = operation(backend);
+    const auto wait = [started, target] {
       // The wait may come in another mode than the start did.
       const c10::InferenceMode mode(target.block.defined() && target.block.is_inference());
       started->wait();
       target.complete();
     };
+    return Pending{wait, std::make_shared<std::function<bool()>>([started] { return started->isCompleted(); })};
   });
-  return work;
-}
-
-// Gloo stalls the whole connection if a transfer is dropped before its end.
-Ref<Work> kept_if_dropped(Ref<Work> work) {
-  work->needs_keeping = true;
   return work;
 }
 
@@ -91,12 +87,6 @@ c10d::ReduceOp reduction(const ProcessGroup& group, ReduceOp op, Target& target,
       return c10d::ReduceOp::SUM;
     default: return c10d::ReduceOp::SUM;
   }
-}
-
-int rank_in(const ProcessGroup& group, int64_t rank, const char* argument) {
-  if (rank < 0 || rank >= group.size)
-    throw InvalidArgument(argument, "is ", rank, ", but the ranks are from 0 to ", group.size - 1);
-  return static_cast<int>(rank);
 }
 
 struct Channel {
@@ -159,16 +149,14 @@ Ref<Work> process_group_reduce_scatter_async(ProcessGroup& self, const at::Tenso
 Ref<Work> process_group_send_async(ProcessGroup& self, const at::Tensor& tensor, int64_t peer, int64_t tag) {
   const Channel to(self, peer, tag);
   Tensors blocks{bytes_of(source_of(self, tensor, "tensor"))};
-  return kept_if_dropped(
-      start(self, {}, [&](c10d::Backend& backend) { return backend.send(blocks, to.peer, to.tag); }));
+  return start(self, {}, [&](c10d::Backend& backend) { return backend.send(blocks, to.peer, to.tag); });
 }
 
 Ref<Work> process_group_receive_async(ProcessGroup& self, const at::Tensor& tensor, int64_t peer, int64_t tag) {
   const Channel from(self, peer, tag);
   const Target target = target_of(self, tensor, "tensor");
   Tensors blocks{bytes_of(target.block)};
-  return kept_if_dropped(
-      start(self, target, [&](c10d::Backend& backend) { return backend.recv(blocks, from.peer, from.tag); }));
+  return start(self, target, [&](c10d::Backend& backend) { return backend.recv(blocks, from.peer, from.tag); });
 }
 
 Ref<Work> process_group_barrier_async(ProcessGroup& self) {

@@ -10,17 +10,25 @@
 #include "runtime/thread_modes.h"
 
 namespace capi::runtime {
+namespace {
+
+// LibTorch's random generators can follow only one at a time.
+std::atomic<bool> a_capture_is_open{false};
+
+}  // namespace
 
 Ref<CudaGraph> cuda_graph_begin() {
   const Toolkit& cuda = toolkit();
-  // So that the capture depends on no earlier work. Within another capture this fails, as it should.
-  cuda_synchronize(std::nullopt);
+  if (a_capture_is_open.exchange(true)) throw Unsupported("another capture is in progress in this process");
+  auto give_up = c10::make_scope_exit([] { a_capture_is_open = false; });
+  cuda_synchronize(std::nullopt);  // so that the capture depends on no earlier work
   auto graph = c10::make_intrusive<CudaGraph>();
   const at::Stream current = stream_current(at::kCUDA);
   graph->mode = mode_enter_stream(current == stream_default(at::kCUDA) ? stream_new(at::kCUDA, false) : current);
   auto undo = c10::make_scope_exit([&] { mode_leave(graph->mode); });
   graph->capture = cuda.begin_capture();
   undo.release();
+  give_up.release();
   graph->capturing = graph;
   return graph;
 }
@@ -33,7 +41,10 @@ void cuda_graph_end(CudaGraph& self) {
                           "began on another thread or in another context, or a mode entered since is still open");
   }
   self.capturing.reset();
-  const auto leave = c10::make_scope_exit([&] { mode_leave(self.mode); });
+  const auto leave = c10::make_scope_exit([&] {
+    a_capture_is_open = false;
+    mode_leave(self.mode);
+  });
   std::unique_ptr<Capture> capture = std::move(self.capture);
   capture->end();
   self.capture = std::move(capture);

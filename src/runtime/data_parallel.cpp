@@ -100,6 +100,7 @@ void set_gradients(const Bucket& bucket) {
 }  // namespace
 
 void process_group_broadcast_params(ProcessGroup& self, at::TensorList params, int64_t root) {
+  rank_in(self, root, "root");
   for (const at::Tensor& param : params) need_writable(param, "params");
   need_agreement(self, params, root);
   // One at a time, so that only one bucket's worth of memory is needed.

@@ -9,6 +9,9 @@
 namespace capi::runtime {
 namespace {
 
+// BACKEND_DEFAULT in older releases, and TIMING in newer ones.
+constexpr c10::EventFlag kTimed{1};
+
 at::Stream stream_for(const Event& event, at::Stream stream, const char* argument) {
   if (stream.device_type() != event.marker.device_type()) {
     throw InvalidArgument(argument, "is on ", stream.device(), ", but the event is for ",
@@ -19,7 +22,7 @@ at::Stream stream_for(const Event& event, at::Stream stream, const char* argumen
 
 void need_finished_timing(Event& event, const char* argument) {
   const std::shared_lock lock(event.mutex);
-  if (event.marker.flag() != c10::EventFlag::BACKEND_DEFAULT) throw InvalidArgument(argument, "is not timed");
+  if (event.marker.flag() != kTimed) throw InvalidArgument(argument, "is not timed");
   if (!event.marker.was_marked_for_recording()) throw InvalidArgument(argument, "was never recorded");
   if (!event.marker.query()) throw InvalidArgument(argument, "is not done; call event_synchronize");
 }
@@ -31,8 +34,7 @@ Ref<Event> event_new(at::DeviceType device_type, bool timed) {
     throw InvalidArgument("device_type", "is ", device_type, ", whose work is never queued");
   }
   started_device(device_type, "device_type");
-  return c10::make_intrusive<Event>(device_type,
-                                    timed ? c10::EventFlag::BACKEND_DEFAULT : c10::EventFlag::PYTORCH_DEFAULT);
+  return c10::make_intrusive<Event>(device_type, timed ? kTimed : c10::EventFlag::PYTORCH_DEFAULT);
 }
 
 void event_record(Event& self, at::Stream stream) {

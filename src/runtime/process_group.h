@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 namespace c10d {
@@ -16,8 +17,11 @@ class Backend;
 
 namespace capi::runtime {
 
-// Waits for an operation that has started, and completes its result. It holds the operation alive.
-using Completion = std::function<void()>;
+// An operation that has started, which this holds alive with its tensors.
+struct Pending {
+  std::function<void()> wait;  // and completes the result
+  std::shared_ptr<const std::function<bool()>> is_over;
+};
 
 class ProcessGroup : public c10::intrusive_ptr_target {
  public:
@@ -29,11 +33,12 @@ class ProcessGroup : public c10::intrusive_ptr_target {
   const at::Device device;
 
   // One thread at a time gets the backend, so that operations have an order.
-  Completion start(const std::function<Completion(c10d::Backend&)>& operation);
-  void wait(const Completion& completion);
+  Pending start(const std::function<Pending(c10d::Backend&)>& operation);
+  void wait(const Pending& pending);
 
-  // For an operation that nobody will wait for, and that c10d does not hold itself.
-  void keep_until_closed(Completion completion);
+  // For an operation that nobody will wait for. If it were dropped early, NCCL would use freed memory, and a
+  // transfer of Gloo's would stall its connection.
+  void keep_until_over(Pending pending);
 
   void close();
 
@@ -46,10 +51,13 @@ class ProcessGroup : public c10::intrusive_ptr_target {
   std::mutex mutex_;
   struct Connection {
     std::shared_ptr<c10d::Backend> backend;
-    std::vector<Completion> kept;
+    std::vector<Pending> kept;
   };
   std::unique_ptr<Connection> connection_;  // nullptr once closed
 };
+
+// Refuses, as that argument, a number that is no rank of the group.
+int rank_in(const ProcessGroup& group, int64_t rank, const char* argument);
 
 class Work : public c10::intrusive_ptr_target {
  public:
@@ -57,8 +65,7 @@ class Work : public c10::intrusive_ptr_target {
   void wait();
 
   c10::intrusive_ptr<ProcessGroup> group;
-  Completion completion;  // empty once waited for
-  bool needs_keeping = false;
+  std::optional<Pending> pending;  // until it has been waited for
 
  private:
   std::mutex mutex_;

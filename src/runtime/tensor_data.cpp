@@ -15,6 +15,7 @@
 
 #include "declared/tensor_properties.h"
 #include "runtime/bounds.h"
+#include "runtime/devices.h"
 #include "runtime/refusals.h"
 #include "runtime/sparse_parts.h"
 
@@ -138,9 +139,13 @@ at::Tensor tensor_from_buffer(Buffer data, at::IntArrayRef sizes, std::optional<
   if (options.pinned_memory()) throw InvalidArgument("options", "sets pin_memory, but the memory is the caller's");
   if (options.device().is_meta()) throw InvalidArgument("options", "has the meta device, which holds no memory");
 
+  // LibTorch asks a GPU whose an address is, but an empty tensor's may be NULL.
+  std::optional<at::Device> known;
+  if (needed == 0 && options.device().is_cuda()) known = started_device(options.device(), "options");
   at::Tensor tensor =
       at::for_blob(data.data(), sizes)
           .strides(strides)
+          .target_device(known)
           .context(new HostContext(std::move(deleter)), [](void* held) { delete static_cast<HostContext*>(held); })
           .options(at::TensorOptions(dtype).device(options.device().is_cpu() ? at::kCPU : options.device()))
           .make_tensor();

@@ -21,7 +21,7 @@ std::string fault_of(at::DeviceType type, int64_t index) {
   if (type == at::kCPU && index <= 0) return "";
   if (type != at::kCUDA) return "but THC runs on cpu and on cuda";
   if (gpu_count() == 0) return c10::str("but ", why_no_cuda());
-  return index < gpu_count() ? "" : c10::str("but the number of GPUs is ", cuda_device_count());
+  return index < gpu_count() ? "" : c10::str("but the number of GPUs is ", gpu_count());
 }
 
 std::optional<at::Device> parse_device(const char* text) {

@@ -31,7 +31,7 @@ function(add_linking_test name)
   add_executable(${name}_test ${ARGN})
   target_include_directories(${name}_test PRIVATE "${PROJECT_BINARY_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
   target_include_directories(${name}_test SYSTEM PRIVATE "${CAPI_TORCH_INCLUDE}")
-  target_compile_definitions(${name}_test PRIVATE ${cuda_facts})
+  target_compile_definitions(${name}_test PRIVATE ${cuda_facts} CAPI_TEST_NVIDIA="${CAPI_NVIDIA_WHEELS}")
   target_link_options(${name}_test PRIVATE LINKER:--as-needed)
   target_link_libraries(${name}_test PRIVATE
     test_settings GTest::gmock_main "${CAPI_TORCH_LIB}/libtorch_cpu.so" "${CAPI_TORCH_LIB}/libc10.so")

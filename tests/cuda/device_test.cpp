@@ -44,6 +44,21 @@ TEST_F(Gpu, ASeedGivesLibTorchsNumbers) {
   EXPECT_SAME(at::rand({5}, device), expected);
 }
 
+TEST_F(Gpu, KernelsThatAreCompiledAtRunTimeWork) {
+  const at::Tensor values = at::linspace(1, 5, 9);
+  TENSOR result;
+  ASSERT_OK(API(lgamma_t)(TENSOR(values.to(device)), result.out()));
+  EXPECT_TRUE((*result).cpu().allclose(values.lgamma(), 1e-5, 1e-6));
+}
+
+TEST_F(Gpu, AnEmptyTensorPassesThroughDlpack) {
+  DLManagedTensorVersioned* shared = nullptr;
+  TENSOR back;
+  ASSERT_OK(API(tensor_to_dlpack)(TENSOR(at::empty({0, 3}, device)), &shared));
+  ASSERT_OK(API(tensor_from_dlpack)(shared, back.out()));
+  EXPECT_SAME(*back, at::empty({0, 3}, device));
+}
+
 TEST_F(Gpu, Tf32RoundsTheInputsOfAProduct) {
   int64_t generation = 0;
   ASSERT_OK(capi_cuda_device_capability(nullptr, &generation, nullptr));

@@ -62,6 +62,7 @@ TEST_F(Gpu, AReplayedStepEqualsAnOrdinaryOneAndReadsNewInputs) {
   Held<Managed, capi_m_cuda_graph> graph;
   ASSERT_OK(API(cuda_graph_begin)(graph.out()));
   replayed.step();
+  EXPECT_FAILS(API(cuda_graph_begin)(nullptr), UNSUPPORTED, "another capture");
   EXPECT_REFUSED(API(cuda_graph_replay)(graph), "still capturing");
   std::thread([&] { EXPECT_REFUSED(API(cuda_graph_end)(graph), "another thread"); }).join();
   ASSERT_OK(API(cuda_graph_end)(graph));
@@ -74,6 +75,45 @@ TEST_F(Gpu, AReplayedStepEqualsAnOrdinaryOneAndReadsNewInputs) {
     ordinary.step();
   }
   EXPECT_TRUE(replayed.weight.allclose(ordinary.weight, 1e-5, 1e-6));
+}
+
+TEST_F(Gpu, AFailedCaptureIsAnErrorAndTheNextDrawsNewNumbersOnEachReplay) {
+  const at::Tensor drawn = at::rand({8}, device);
+  Held<Managed, capi_m_cuda_graph> graph;
+  ASSERT_OK(API(cuda_graph_begin)(graph.out()));
+  EXPECT_NE(outcome_of(API(tensor_item)(TENSOR(drawn.sum()), nullptr)).kind, 0);
+  EXPECT_NE(outcome_of(API(cuda_graph_end)(graph)).kind, 0);
+  EXPECT_REFUSED(API(cuda_graph_replay)(graph), "its capture failed");
+
+  ASSERT_OK(API(cuda_graph_begin)(graph.out()));
+  drawn.copy_(at::rand({8}, device));
+  ASSERT_OK(API(cuda_graph_end)(graph));
+  for (int i = 0; i < 2; ++i) {
+    const at::Tensor before = drawn.clone();
+    ASSERT_OK(API(cuda_graph_replay)(graph));
+    EXPECT_FALSE(drawn.equal(before));
+  }
+}
+
+// Each optimizer's own tests compare it with PyTorch's, on the CPU.
+TEST_F(AnyDevice, EachOptimizerStepsAsItDoesOnTheCpu) {
+  const auto after_three_steps = [](at::Device where, int which) {
+    const at::Tensor weight = at::linspace(-1, 1, 5, where).requires_grad_();
+    OPTIMIZER optimizer;
+    EXPECT_OK(
+        which == 0   ? API(optimizer_new_sgd)(LIST_OF(weight), 0.1, 0.9, 0, 0.1, true, optimizer.out())
+        : which == 1 ? API(optimizer_new_adamw)(LIST_OF(weight), 0.1, 0.9, 0.99, 1e-8, 0.1, true, optimizer.out())
+        : which == 2 ? API(optimizer_new_rmsprop)(LIST_OF(weight), 0.1, 0.9, 1e-8, 0.1, 0.5, true, optimizer.out())
+                     : API(optimizer_new_adagrad)(LIST_OF(weight), 0.1, 0.1, 0.1, 0.1, 1e-10, optimizer.out()));
+    for (int step = 0; step < 3; ++step) {
+      weight.mutable_grad() = weight.detach().exp();
+      EXPECT_OK(API(optimizer_step)(optimizer));
+    }
+    return weight.detach().cpu();
+  };
+  for (int which = 0; which < 4; ++which) {
+    EXPECT_TRUE(after_three_steps(device, which).allclose(after_three_steps(at::kCPU, which), 1e-4, 1e-5)) << which;
+  }
 }
 
 TEST_F(Gpu, ACaptureOnTheDefaultStreamUsesAnotherAndGoesBack) {

@@ -146,6 +146,7 @@ static void mistakes_are_refused_and_the_group_goes_on(void) {
   REFUSED(capi_m_process_group_all_reduce(group, as_dtype(tensor, CAPI_DTYPE_COMPLEX64), CAPI_REDUCE_MAX),
           "no meaning");
   REFUSED(capi_m_process_group_broadcast(group, tensor, size), "'root'");
+  REFUSED(capi_m_process_group_broadcast_params(group, NULL, 0, size), "'root'");
   REFUSED(capi_m_process_group_all_gather(group, VECTOR(0), tensor), "'output' has 1 elements");
   REFUSED(capi_m_process_group_reduce_scatter(group, tensor, VECTOR(0), CAPI_REDUCE_SUM), "'input' has 1 elements");
   REFUSED(capi_m_process_group_send(group, tensor, rank, 0), "itself");

@@ -130,19 +130,44 @@ static void rejoining(void) {
   REFUSED(capi_m_process_group_new("gloo", "127.0.0.1", port, 0, 1, NAN, NULL), "'timeout_seconds'");
 }
 
+static void meeting_again(void) {
+  OK(capi_m_process_group_barrier(group));
+  if (rank == 0) sleep(1);
+  OK(capi_m_process_group_close(group));
+  OK(capi_m_process_group_from_env("gloo", 60, &group));
+  capi_m_tensor count = VECTOR(1);
+  OK(capi_m_process_group_all_reduce(group, count, CAPI_REDUCE_SUM));
+  REQUIRE(HOLDS(count, (double)size));
+}
+
+static void exiting(void) {
+  for (int i = 0; i < 200; ++i) {
+    capi_error_release(capi_m_process_group_all_reduce_async(group, VECTOR(1), CAPI_REDUCE_SUM, NULL));
+  }
+  exit(0);
+}
+
 static const struct {
   const char* name;
   void (*run)(void);
-} scenarios[] = {{"collectives", collectives},     {"training", training}, {"beside_python", beside_python},
-                 {"losing_a_peer", losing_a_peer}, {"idling", idling},     {"forking", forking},
-                 {"rejoining", rejoining}};
+} scenarios[] = {{"collectives", collectives},
+                 {"training", training},
+                 {"beside_python", beside_python},
+                 {"losing_a_peer", losing_a_peer},
+                 {"idling", idling},
+                 {"forking", forking},
+                 {"rejoining", rejoining},
+                 {"meeting_again", meeting_again},
+                 {"exiting", exiting}};
 
 int main(int argc, char** argv) {
   enum { NOT_JOINED = 3 };
   REQUIRE(argc == 4);
   int64_t scope = 0;
   OK(capi_m_scope_enter(&scope));
-  if (strcmp(argv[2], "none") != 0) {
+  if (strcmp(argv[2], "none-on-gpu") == 0) {
+    device.type = CAPI_DEVICE_CUDA;
+  } else if (strcmp(argv[2], "none") != 0) {
     capi_error* error = capi_m_process_group_from_env(argv[2], strtod(argv[3], NULL), &group);
     if (error != NULL) {
       printf("%d %s\n", (int)capi_error_kind(error), capi_error_message(error));

@@ -60,7 +60,15 @@ class Case(unittest.TestCase):
         self.assertRegex(self.finish(process, NOT_JOINED), f"^{KINDS[kind]} .*{fragment}")
 
     def parameters(self, output):
-        return [float(line) for line in output.splitlines() if not line.startswith("[Gloo]")]
+        return [float(line.split()[1]) for line in output.splitlines() if line.startswith("parameter ")]
+
+    def assert_as_alone(self, outputs, backend):
+        first, *others = map(self.parameters, outputs)
+        alone = self.parameters(self.finish(self.start("training", 0, 1, backend=backend)))
+        self.assertEqual(others, [first] * len(others))
+        self.assertEqual(len(alone), 68)
+        for ours, expected in zip(first, alone, strict=True):
+            self.assertAlmostEqual(ours, expected, places=12)
 
 
 class Gloo(Case):
@@ -69,12 +77,7 @@ class Gloo(Case):
             self.run_all("collectives", size)
 
     def test_two_ranks_train_to_the_parameters_of_one_process(self):
-        first, second = map(self.parameters, self.run_all("training", 2))
-        alone = self.parameters(self.finish(self.start("training", 0, 1, backend="none")))
-        self.assertEqual(first, second)
-        self.assertEqual(len(alone), 68)
-        for ours, expected in zip(first, alone, strict=True):
-            self.assertAlmostEqual(ours, expected, places=12)
+        self.assert_as_alone(self.run_all("training", 2), "none")
 
     def test_a_rank_in_python_can_be_either_one(self):
         for ours in (0, 1):
@@ -95,9 +98,7 @@ class Gloo(Case):
                 self.finish(process)
 
     def test_a_rank_that_never_comes_is_named(self):
-        self.assert_not_joined(
-            self.start("idling", 1, 2, timeout=1), "distributed", "(rank 0 did not come|in time)"
-        )
+        self.assert_not_joined(self.start("idling", 1, 2, timeout=4), "distributed", "rank 0 did not come")
         self.assert_not_joined(self.start("idling", 0, 2, timeout=4), "distributed", "rank 1 did not come")
 
     def test_a_listener_that_says_nothing_is_given_up_on(self):
@@ -115,6 +116,25 @@ class Gloo(Case):
 
     def test_groups_from_explicit_settings_coexist_and_free_their_port(self):
         self.run_all("rejoining", 2, SECOND_PORT=self.free_port())
+
+    def test_ranks_that_close_at_different_times_meet_again_at_the_port(self):
+        self.run_all("meeting_again", 2)
+
+    def test_ranks_that_are_restarted_meet_again_at_a_launchers_store(self):
+        import torch.distributed
+
+        listener = socket.create_server(("127.0.0.1", self.port))
+        store = torch.distributed.TCPStore(
+            "127.0.0.1", self.port, is_master=True, master_listen_fd=listener.detach()
+        )
+        for _ in range(2):
+            self.run_all("meeting_again", 2, TORCHELASTIC_USE_AGENT_STORE=True)
+        self.assertTrue(store.check(["default_pg/3//cpu//0/1"]))
+
+    def test_a_process_may_exit_with_collectives_in_flight(self):
+        for _ in range(5):
+            self.port = self.free_port()
+            self.run_all("exiting", 2)
 
     def test_a_forked_child_is_refused_and_does_no_harm(self):
         self.run_all("forking", 2)
@@ -134,7 +154,7 @@ class Nccl(Case):
         self.run_all("collectives", size, backend="nccl")
         self.port = self.free_port()
         results = self.run_all("training", size, backend="nccl")
-        self.assertEqual([len(self.parameters(result)) for result in set(results)], [68])
+        self.assert_as_alone(results, "none-on-gpu")
 
 
 if __name__ == "__main__":

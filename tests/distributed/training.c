@@ -66,6 +66,6 @@ void training(void) {
     double values[24];
     const int64_t count = shapes[i][0] * shapes[i][1];
     OK(capi_m_tensor_copy_to(as_dtype(params[i], CAPI_DTYPE_FLOAT64), values, count * (int64_t)sizeof(double)));
-    for (int64_t j = 0; j < count; ++j) printf("%.17g\n", values[j]);
+    for (int64_t j = 0; j < count; ++j) printf("parameter %.17g\n", values[j]);
   }
 }

@@ -5,6 +5,8 @@
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
+#include <filesystem>
+
 namespace {
 
 bool has_cuda_kernels() {
@@ -21,6 +23,17 @@ TEST(Backend, ItComesWithTheLibrary) {
   ASSERT_NE(dlopen(CAPI_TEST_LIBRARY, RTLD_LAZY | RTLD_LOCAL), nullptr);
 #endif
   EXPECT_EQ(has_cuda_kernels(), CAPI_TEST_LIBTORCH_HAS_CUDA);
+
+  // Kernels that are compiled at run time need these, which nothing but a system's toolkit would let them find.
+  if (!CAPI_TEST_LIBTORCH_HAS_CUDA || !std::filesystem::exists(CAPI_TEST_NVIDIA)) return;
+  int found = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(CAPI_TEST_NVIDIA)) {
+    const std::string name = entry.path().filename();
+    if (!name.starts_with("libnvrtc.so.") && !name.starts_with("libnvrtc-builtins.so.")) continue;
+    EXPECT_NE(dlopen(entry.path().c_str(), RTLD_LAZY | RTLD_NOLOAD), nullptr) << name;
+    ++found;
+  }
+  EXPECT_GE(found, 2);
 }
 
 }  // namespace

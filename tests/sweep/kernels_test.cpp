@@ -86,9 +86,13 @@ TEST(Kernels, EachLibtorchFfiNameEqualsLibTorchOrIsListedAsRefused) {
 size_t equal_on(at::Device device) {
   std::vector<Recipe> ways(recipes().begin(), recipes().begin() + 4);
   for (Recipe& recipe : ways) recipe.device = device;
-  const size_t equal = sweep(available_ffi_names(), ways).equal.size();
-  std::cout << "libtorch-ffi on " << device << ": " << equal << " names equal\n";
-  return equal;
+  const Sweep result = sweep(available_ffi_names(), ways);
+  std::cout << "libtorch-ffi on " << device << ": " << result.equal.size() << " names equal, and not:";
+  for (const Json* function : available_ffi_names()) {
+    if (const std::string name = function->at("name"); !result.equal.contains(name)) std::cout << " " << name;
+  }
+  std::cout << "\n";
+  return result.equal.size();
 }
 
 // There only the shapes can be compared.

@@ -1,24 +1,71 @@
 #include "runtime/cuda/toolkit.h"
 
+#include <ATen/core/CachingHostAllocator.h>
 #include <ATen/cuda/CUDAContextLight.h>
 #include <ATen/cuda/CUDAGraph.h>
 #include <c10/cuda/CUDACachingAllocator.h>
 #include <c10/cuda/CUDAStream.h>
+#include <c10/util/FunctionRef.h>
+#include <c10/util/ScopeExit.h>
+
+#include <mutex>
 
 #include "runtime/devices.h"
 
 namespace capi::runtime {
 namespace {
 
+template <class HostAllocator>
+void leave_pinned_pool(HostAllocator* allocator, c10::MempoolId_t pool) {
+  if constexpr (requires { allocator->end_allocate_to_pool(pool); }) {
+    allocator->end_allocate_to_pool(pool);
+    allocator->release_pool(pool);
+  }
+}
+
+// A graph's making and its end both change the generator's list of graphs, which has no lock.
+std::mutex generator_lists;
+
 class GraphCapture final : public Capture {
  public:
-  // In the stricter mode, a finalizer that frees GPU memory on another thread would spoil the capture.
-  GraphCapture() { graph_.capture_begin({0, 0}, cudaStreamCaptureModeThreadLocal); }
-  void end() override { graph_.capture_end(); }
-  void replay() override { graph_.replay(); }
+  GraphCapture() {
+    const std::scoped_lock lock(generator_lists);
+    auto graph = std::make_unique<at::cuda::CUDAGraph>();
+    // In the stricter mode, a finalizer that frees GPU memory on another thread would spoil the capture.
+    or_leave_pool([&] { graph->capture_begin(pool_, cudaStreamCaptureModeThreadLocal); });
+    graph_ = std::move(graph);
+  }
+
+  ~GraphCapture() override {
+    const std::scoped_lock lock(generator_lists);
+    graph_.reset();
+  }
+
+  void end() override {
+    or_leave_pool([&] { graph_->capture_end(); });
+  }
+
+  void replay() override { graph_->replay(); }
 
  private:
-  at::cuda::CUDAGraph graph_;
+  // After a failure LibTorch 2.11 leaves its allocators recording to the graph's pool, and pointing at the graph.
+  void or_leave_pool(c10::function_ref<void()> step) const {
+    auto undo = c10::make_scope_exit([&] {
+      try {
+        c10::cuda::CUDACachingAllocator::endAllocateToPool(device_, pool_);
+        c10::cuda::CUDACachingAllocator::releasePool(device_, pool_);
+        leave_pinned_pool(at::getHostAllocator(at::kCUDA), pool_);
+      } catch (const std::exception&) {
+        return;  // they were not recording
+      }
+    });
+    step();
+    undo.release();
+  }
+
+  const c10::DeviceIndex device_ = c10::cuda::current_device();
+  const c10::MempoolId_t pool_ = at::cuda::graph_pool_handle();
+  std::unique_ptr<at::cuda::CUDAGraph> graph_;
 };
 
 class Linked final : public Toolkit {

@@ -1,8 +1,11 @@
 // The members of the classes in runtime/process_group.h.
 #include <c10/core/DeviceGuard.h>
 #include <unistd.h>
+
+#include <algorithm>
 #include <torch/csrc/distributed/c10d/Backend.hpp>
 
+#include "runtime/distributed/in_flight.h"
 #include "runtime/distributed/quiet_pipes.h"
 #include "runtime/process_group.h"
 #include "runtime/refusals.h"
@@ -33,32 +36,40 @@ ProcessGroup::~ProcessGroup() {
 
 bool ProcessGroup::is_in_a_forked_child() const noexcept { return getpid() != process_; }
 
-Completion ProcessGroup::start(const std::function<Completion(c10d::Backend&)>& operation) {
+Pending ProcessGroup::start(const std::function<Pending(c10d::Backend&)>& operation) {
   refuse_a_forked_child(*this);
+  std::vector<Pending> over;  // their tensors go after the lock does, since a deleter may call us
   const std::scoped_lock lock(mutex_);
   if (!connection_) throw InvalidArgument("self", "has been closed");
   const QuietPipes quiet;
   const c10::DeviceGuard on_its_device(device);
   try {
-    return operation(*connection_->backend);
+    std::vector<Pending>& kept = connection_->kept;
+    const auto first_over =
+        std::partition(kept.begin(), kept.end(), [](const Pending& one) { return !(*one.is_over)(); });
+    over.assign(std::move_iterator(first_over), std::move_iterator(kept.end()));
+    kept.erase(first_over, kept.end());
+    Pending started = operation(*connection_->backend);
+    hold_up_exit_until(started.is_over);
+    return started;
   } catch (...) {
     failed_ = true;
     rethrow_for_peers();
   }
 }
 
-void ProcessGroup::wait(const Completion& completion) {
+void ProcessGroup::wait(const Pending& pending) {
   try {
-    completion();
+    pending.wait();
   } catch (...) {
     failed_ = true;
     rethrow_for_peers();
   }
 }
 
-void ProcessGroup::keep_until_closed(Completion completion) {
+void ProcessGroup::keep_until_over(Pending pending) {
   const std::scoped_lock lock(mutex_);
-  if (connection_) connection_->kept.push_back(std::move(completion));
+  if (connection_) connection_->kept.push_back(std::move(pending));
 }
 
 void ProcessGroup::close() {
@@ -71,13 +82,19 @@ void ProcessGroup::close() {
   failed_ ? connection->backend->abort() : connection->backend->shutdown();
 }
 
+int rank_in(const ProcessGroup& group, int64_t rank, const char* argument) {
+  if (rank < 0 || rank >= group.size)
+    throw InvalidArgument(argument, "is ", rank, ", but the ranks are from 0 to ", group.size - 1);
+  return static_cast<int>(rank);
+}
+
 Work::~Work() {
-  if (!completion) return;
+  if (!pending) return;
   try {
     if (group->is_in_a_forked_child()) {
-      std::ignore = new Completion(std::move(completion));
-    } else if (needs_keeping) {
-      group->keep_until_closed(std::move(completion));
+      std::ignore = new Pending(std::move(*pending));
+    } else {
+      group->keep_until_over(std::move(*pending));
     }
   } catch (const std::bad_alloc&) {
     return;  // the peer's side of it will time out
@@ -88,7 +105,7 @@ void Work::wait() {
   refuse_a_forked_child(*group);
   const std::scoped_lock lock(mutex_);
   try {
-    if (const Completion pending = std::exchange(completion, nullptr)) group->wait(pending);
+    if (const std::optional<Pending> taken = std::exchange(pending, std::nullopt)) group->wait(*taken);
   } catch (const std::exception&) {
     failure_ = std::current_exception();
   }

@@ -7,7 +7,15 @@
 #define USE_C10D_NCCL
 #include <c10/core/DeviceGuard.h>
 #include <c10/util/env.h>
+
+// The newest LibTorch has only its second backend for NCCL.
+#if __has_include(<torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp>)
 #include <torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp>
+using Nccl = c10d::ProcessGroupNCCL;
+#else
+#include <torch/csrc/distributed/c10d/nccl2/ProcessGroupNCCL.hpp>
+using Nccl = c10d::nccl2::ProcessGroupNCCL;
+#endif
 
 #include "runtime/distributed/sockets.h"
 
@@ -27,10 +35,10 @@ c10::intrusive_ptr<c10d::Backend> connect_nccl(const c10::intrusive_ptr<c10d::St
                                                const Membership& member, const std::string& local_address) {
   set_environment(local_address);
   const c10::DeviceGuard on_its_gpu(member.device);
-  const auto options = c10d::ProcessGroupNCCL::Options::create();
+  const auto options = Nccl::Options::create();
   options->timeout = member.timeout;
-  c10::intrusive_ptr<c10d::Backend> backend =
-      c10::make_intrusive<c10d::ProcessGroupNCCL>(store, member.rank, member.size, options);
+  c10::intrusive_ptr<c10d::Backend> backend = c10::make_intrusive<Nccl>(store, member.rank, member.size, options);
+  backend->setBoundDeviceId(member.device);
   backend->eagerConnectSingleDevice(member.device);
   return backend;
 }

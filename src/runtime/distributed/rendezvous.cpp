@@ -60,17 +60,40 @@ std::pair<StoreRef, std::string> open_store(const Meeting& meeting, const Member
   return {c10::make_intrusive<c10d::TCPStore>(route.remote, options), route.local};
 }
 
-// A launcher's store outlives a group and keeps its keys, so each group there takes the next name, as in Python.
-std::string group_name(const Meeting& meeting) {
-  static std::atomic<int64_t> at_the_launcher{0};
-  return std::to_string(meeting.launcher_listens ? at_the_launcher++ : 0);
+// How often this rank has come to the store before. Python's ranks neither count nor mind.
+int64_t earlier_visits(c10d::Store& store, const Membership& member) {
+  return store.add(c10::str("torch-capi/visits/", member.rank), 1) - 1;
+}
+
+struct Venue {
+  StoreRef store;
+  std::string local_address;
+  int64_t group_number;
+};
+
+// A store keeps the addresses of an earlier group. A launcher's lives on, so there each group takes the next
+// number, as in Python. Rank 0's goes when it closes that group, perhaps in the middle of our asking, and then it
+// opens another.
+Venue find_venue(const Meeting& meeting, const Membership& member, Deadline deadline) {
+  for (;; std::this_thread::sleep_for(milliseconds(50))) {
+    const auto is_late = [&] { return std::chrono::steady_clock::now() >= deadline; };
+    try {
+      auto [store, local_address] = open_store(meeting, member, deadline);
+      const int64_t visits = earlier_visits(*store, member);
+      if (visits == 0 || meeting.launcher_listens) return {std::move(store), std::move(local_address), visits};
+    } catch (const c10::DistNetworkError&) {
+      if (member.rank == 0 || is_late()) throw;
+    }
+    if (is_late())
+      throw PeerError("rank 0 still has a group at that port which another rank ", member.rank, " has joined");
+  }
 }
 
 std::shared_ptr<c10d::Backend> join_by(const Meeting& meeting, const Membership& member, Connect* connect,
                                        Deadline deadline) {
-  auto [store, local_address] = open_store(meeting, member, deadline);
+  auto [store, local_address, group_number] = find_venue(meeting, member, deadline);
   store = c10::make_intrusive<c10d::PrefixStore>("default_pg", store);
-  store = c10::make_intrusive<c10d::PrefixStore>(group_name(meeting) + "/", store);
+  store = c10::make_intrusive<c10d::PrefixStore>(c10::str(group_number, "/"), store);
   const auto hurried =
       c10::make_intrusive<StoreWithDeadline>(member.device.is_cpu() ? "cpu/" : "cuda/", store, deadline);
   const c10::intrusive_ptr<c10d::Backend> backend = connect(hurried, member, local_address);
