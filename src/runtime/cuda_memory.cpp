@@ -2,6 +2,8 @@
 
 #include <c10/core/CachingDeviceAllocator.h>
 
+#include <cmath>
+
 #include "runtime/cuda/toolkit.h"
 #include "runtime/devices.h"
 #include "runtime/refusals.h"
@@ -77,7 +79,8 @@ void cuda_empty_cache() {
 
 void cuda_set_memory_fraction(double fraction, std::optional<int64_t> index) {
   const Toolkit& cuda = toolkit();
-  if (!(fraction >= 0 && fraction <= 1)) throw InvalidArgument("fraction", "is ", fraction, ", not from 0 to 1");
+  if (std::isnan(fraction) || fraction < 0 || fraction > 1)
+    throw InvalidArgument("fraction", "is ", fraction, ", not from 0 to 1");
   cuda.set_memory_fraction(started_gpu(index), fraction);
 }
 

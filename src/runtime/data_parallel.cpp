@@ -32,7 +32,7 @@ std::vector<Bucket> buckets_of(at::TensorList tensors, int64_t most_bytes) {
   std::vector<Bucket> buckets;
   for (const at::Tensor& tensor : tensors) {
     const auto bytes = static_cast<int64_t>(tensor.nbytes());
-    const auto last = std::find_if(buckets.rbegin(), buckets.rend(), [&](const Bucket& bucket) {
+    const auto last = std::ranges::find_if(buckets.rbegin(), buckets.rend(), [&](const Bucket& bucket) {
       return bucket.members[0].dtype() == tensor.dtype();
     });
     Bucket& bucket = last != buckets.rend() && bytes <= most_bytes - last->bytes ? *last : buckets.emplace_back();
@@ -106,6 +106,7 @@ void process_group_broadcast_params(ProcessGroup& self, at::TensorList params, i
   // One at a time, so that only one bucket's worth of memory is needed.
   for (const Bucket& bucket : buckets_of(params, kUsualBucketBytes)) {
     std::vector<at::Tensor> parts;
+    parts.reserve(bucket.members.size());
     for (const at::Tensor& param : bucket.members) parts.push_back(as_block(param, self.device));
     const at::Tensor flat = at::cat(parts);
     process_group_broadcast(self, flat, root);

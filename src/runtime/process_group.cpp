@@ -33,7 +33,7 @@ int in_range(const char* argument, int64_t value, int64_t least, int64_t most) {
 }
 
 std::chrono::milliseconds as_timeout(double seconds) {
-  if (!(seconds > 0 && seconds <= kLongestTimeout)) {
+  if (std::isnan(seconds) || seconds <= 0 || seconds > kLongestTimeout) {
     throw InvalidArgument("timeout_seconds", "is ", seconds, ", not above 0 and at most four days");
   }
   return std::chrono::milliseconds(static_cast<int64_t>(std::ceil(seconds * 1000)));

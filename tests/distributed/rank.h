@@ -10,7 +10,7 @@ extern int64_t size;
 extern capi_device device;
 
 /* Each ends the process, with the status 1, unless it holds. */
-void require_that(bool holds, const char* text, int line);
+void require_that(bool condition, const char* text, int line);
 void require_outcome(capi_error* error, int32_t kind, const char* fragment, int line);
 #define REQUIRE(condition) require_that(condition, #condition, __LINE__)
 #define OK(call) require_outcome(call, 0, "", __LINE__)

@@ -107,7 +107,7 @@ class Gloo(Case):
 
     def test_nothing_listens_beyond_the_address(self):
         ranks = [self.start("idling", rank, 2) for rank in range(2)]
-        for process, count in zip(ranks, (2, 1)):
+        for process, count in zip(ranks, (2, 1), strict=True):
             self.assertIn("joined\n", iter(process.stdout.readline, ""))
             self.assertEqual(listening_at(process.pid), ["0100007F"] * count)
         for process in ranks:

@@ -1,5 +1,7 @@
 #include "runtime/cuda/toolkit.h"
 
+#ifdef CAPI_HAS_TOOLKIT
+
 #include <ATen/core/CachingHostAllocator.h>
 #include <ATen/cuda/CUDAContextLight.h>
 #include <ATen/cuda/CUDAGraph.h>
@@ -101,3 +103,24 @@ const Toolkit& toolkit() {
 }
 
 }  // namespace capi::runtime
+
+#else
+
+#include <ATen/detail/CUDAHooksInterface.h>
+
+#include "core/cuda_presence.h"
+#include "runtime/refusals.h"
+
+namespace capi::runtime {
+
+const Toolkit* toolkit_if_any() { return nullptr; }
+
+const Toolkit& toolkit() {
+  if (!at::detail::getCUDAHooks().isBuilt()) throw Unsupported(why_no_cuda());
+  const std::string besides = gpu_count() == 0 ? c10::str("; and ", why_no_cuda()) : "";
+  throw Unsupported("this needs the CUDA Toolkit, and torch-capi was built without it" + besides);
+}
+
+}  // namespace capi::runtime
+
+#endif

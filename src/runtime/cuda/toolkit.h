@@ -1,5 +1,4 @@
-// What c10's device-neutral interfaces cannot do. The build takes toolkit.cpp, or without the CUDA Toolkit
-// no_toolkit.cpp.
+// What c10's device-neutral interfaces cannot do, and so needs the CUDA Toolkit's headers.
 #pragma once
 
 #include <c10/core/Stream.h>

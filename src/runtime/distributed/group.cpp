@@ -46,7 +46,7 @@ Pending ProcessGroup::start(const std::function<Pending(c10d::Backend&)>& operat
   try {
     std::vector<Pending>& kept = connection_->kept;
     const auto first_over =
-        std::partition(kept.begin(), kept.end(), [](const Pending& one) { return !(*one.is_over)(); });
+        std::ranges::partition(kept, [](const Pending& one) { return !(*one.is_over)(); }).begin();
     over.assign(std::move_iterator(first_over), std::move_iterator(kept.end()));
     kept.erase(first_over, kept.end());
     Pending started = operation(*connection_->backend);
