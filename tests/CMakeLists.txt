@@ -51,6 +51,8 @@ foreach(folder abi core runtime unmanaged)
   add_libtorch_tests(${folder})
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
 endforeach()
+target_sources(runtime_tests PRIVATE ../src/runtime/block_cache.cpp)
+target_include_directories(runtime_tests PRIVATE ../src)
 
 # The sweeps over every name are long, so each suite is a test of its own.
 find_path(FFI_INCLUDE ffi.h REQUIRED)

@@ -11,7 +11,7 @@ namespace capi {
 // A thread's first exception allocates its bookkeeping, and the loader aborts if it cannot. So that running out of
 // memory can be reported, each call does that beforehand.
 inline void prepare_to_throw() noexcept {
-  thread_local bool can_throw = false;
+  [[gnu::tls_model("initial-exec")]] thread_local bool can_throw = false;
   if (!std::exchange(can_throw, true)) const std::exception_ptr unused = std::current_exception();
 }
 

@@ -8,19 +8,13 @@
 #include <cstdlib>
 #include <thread>
 
-#include "core/per_thread.h"
-
 namespace capi {
+
+std::atomic<const char*> current_obstacle{nullptr};
+
 namespace {
 
 using std::memory_order_acquire;
-using std::memory_order_relaxed;
-using std::memory_order_release;
-
-struct Visitor {
-  std::atomic<int> depth{0};  // only its own thread writes it
-  void on_thread_exit() noexcept {}
-};
 
 constexpr const char* kForkedInACall =
     "this process was forked while another thread was inside a call, and may hold LibTorch's locks for ever; "
@@ -28,7 +22,6 @@ constexpr const char* kForkedInACall =
 constexpr const char* kMainIsExiting = "the process is exiting, and only its main thread may still call";
 constexpr const char* kExiting = "the process is exiting, and LibTorch has shut down";
 
-std::atomic<const char*> current_obstacle{nullptr};
 std::atomic<bool (*)() noexcept> busy_in_background{nullptr};
 
 bool another_thread_is_inside() noexcept {
@@ -82,20 +75,8 @@ bool is_main_thread() noexcept { return gettid() == getpid(); }
 
 void delay_exit_while(bool (*busy)() noexcept) noexcept { busy_in_background = busy; }
 
-Visit::Visit() noexcept {
-  Visitor* const visitor = PerThread<Visitor>::mine();
-  if (visitor == nullptr) return;
-  depth_ = &visitor->depth;
-  depth_->store(depth_->load(memory_order_relaxed) + 1, memory_order_relaxed);
-}
-
-Visit::~Visit() {
-  if (depth_ != nullptr) depth_->store(depth_->load(memory_order_relaxed) - 1, memory_order_release);
-}
-
-const char* Visit::obstacle() noexcept {
-  const char* const found = current_obstacle.load(memory_order_relaxed);
-  return found == kMainIsExiting && is_main_thread() ? nullptr : found;
+const char* Visit::unless_exempt(const char* obstacle) noexcept {
+  return obstacle == kMainIsExiting && is_main_thread() ? nullptr : obstacle;
 }
 
 }  // namespace capi

@@ -3,21 +3,41 @@
 
 #include <atomic>
 
+#include "core/per_thread.h"
+
 namespace capi {
 
-// Marks this thread as inside the library, for fork and exit to see.
+struct Visitor {
+  std::atomic<int> depth{0};  // only its own thread writes it
+  void on_thread_exit() noexcept {}
+};
+
+// Set by fork and exit. Visit::obstacle is the way to read it.
+extern std::atomic<const char*> current_obstacle;
+
+// Marks this thread as inside the library, for fork and exit to see. Every call and release has one.
 class Visit {
  public:
-  Visit() noexcept;
+  Visit() noexcept : visitor_(PerThread<Visitor>::mine()) { move_by(1); }
   Visit(const Visit&) = delete;
   Visit& operator=(const Visit&) = delete;
-  ~Visit();
+  ~Visit() { move_by(-1); }
 
   // Why LibTorch can no longer be called; nullptr if it can.
-  [[nodiscard]] static const char* obstacle() noexcept;
+  [[nodiscard]] static const char* obstacle() noexcept {
+    const char* const found = current_obstacle.load(std::memory_order_relaxed);
+    return found == nullptr ? nullptr : unless_exempt(found);
+  }
 
  private:
-  std::atomic<int>* depth_ = nullptr;
+  static const char* unless_exempt(const char* obstacle) noexcept;
+
+  void move_by(int step) const noexcept {
+    if (visitor_ == nullptr) return;
+    visitor_->depth.store(visitor_->depth.load(std::memory_order_relaxed) + step, std::memory_order_release);
+  }
+
+  Visitor* visitor_;
 };
 
 // Exit waits a moment for calls on other threads. This has it also wait while LibTorch's own threads are busy for

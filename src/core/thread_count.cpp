@@ -16,7 +16,7 @@ namespace capi {
 namespace {
 
 std::atomic<uint64_t> changes{1};
-thread_local uint64_t changes_applied = 0;
+[[gnu::tls_model("initial-exec")]] thread_local uint64_t changes_applied = 0;
 std::mutex applying;
 
 // OpenMP's workers do not survive a fork, and it would wait for them for ever. With one thread it never looks.

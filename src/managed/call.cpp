@@ -53,7 +53,7 @@ struct ManagedCall::Overflow {
 };
 
 // Every size asked for is a multiple of 8.
-void* ManagedCall::scratch(size_t bytes) noexcept {
+inline void* ManagedCall::scratch(size_t bytes) noexcept {
   if (error_ != nullptr) return nullptr;
   if (bytes <= room_.size() - used_) {
     used_ += bytes;
@@ -68,34 +68,29 @@ void* ManagedCall::scratch(size_t bytes) noexcept {
   return overflow_ + 1;
 }
 
-bool ManagedCall::pin_all(const void* const* handles, size_t count, uint8_t kind, const char* name, bool in_list,
-                          void** objects) noexcept {
-  void* memory = scratch(sizeof(Pins) + (count * sizeof(void*)));
-  if (memory == nullptr) return false;
-  pins_ = new (memory) Pins{pins_, 0};
-  for (size_t i = 0; i < count; ++i) {
-    const void* const handle = handles[i];
-    objects[i] = nullptr;
-    if (handle == nullptr) continue;
-    objects[i] = pin_handle(handle, kind, {function_, name, in_list ? static_cast<int64_t>(i) : -1}, error_);
-    if (objects[i] == nullptr) return false;
-    pins_->handles()[pins_->count++] = handle;
-  }
-  return true;
-}
-
 void* ManagedCall::resolve_one(const void* handle, uint8_t kind, const char* name) noexcept {
-  void* object = nullptr;
-  pin_all(&handle, 1, kind, name, false, &object);
+  void* const memory = handle != nullptr ? scratch(sizeof(Pins) + sizeof(void*)) : nullptr;
+  void* const object = memory != nullptr ? pin_handle(handle, kind, {function_, name, -1}, error_) : nullptr;
+  if (object == nullptr) return nullptr;
+  pins_ = new (memory) Pins{pins_, 1};
+  pins_->handles()[0] = handle;
   return object;
 }
 
 const void* ManagedCall::resolve_list(const void* handles, int64_t count, uint8_t kind, const char* name) noexcept {
   if (list_fault(handles, count) != nullptr) return nullptr;
   const auto size = static_cast<size_t>(count);
-  void* objects = scratch(size * sizeof(void*));
-  pin_all(static_cast<const void* const*>(handles), size, kind, name, true, static_cast<void**>(objects));
-  return objects;
+  auto* const objects = static_cast<void**>(scratch(size * sizeof(void*)));
+  void* const memory = scratch(sizeof(Pins) + (size * sizeof(void*)));
+  if (memory == nullptr) return nullptr;
+  pins_ = new (memory) Pins{pins_, 0};
+  for (int64_t i = 0; i < count; ++i) {
+    const void* const handle = static_cast<const void* const*>(handles)[i];
+    objects[i] = handle != nullptr ? pin_handle(handle, kind, {function_, name, i}, error_) : nullptr;
+    if (error_ != nullptr) return nullptr;
+    if (handle != nullptr) pins_->handles()[pins_->count++] = handle;
+  }
+  return static_cast<const void*>(objects);
 }
 
 void ManagedCall::on_refusal(void* context, capi_destructor destructor) noexcept {

@@ -94,8 +94,6 @@ class ManagedCall {
 
   void* resolve_one(const void* handle, uint8_t kind, const char* name) noexcept;
   const void* resolve_list(const void* handles, int64_t count, uint8_t kind, const char* name) noexcept;
-  bool pin_all(const void* const* handles, size_t count, uint8_t kind, const char* name, bool in_list,
-               void** objects) noexcept;
   Places expect(Form form, uint8_t kind, size_t size, void* out, int64_t* count_out) noexcept;
   void* scratch(size_t bytes) noexcept;
   bool adopt_results() noexcept;

@@ -2,24 +2,36 @@
 
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/impl/alloc_cpu.h>
+#include <dlfcn.h>
 #include <malloc.h>
+#include <pthread.h>
 
 #include <array>
 #include <atomic>
+#include <cstdlib>
 #include <cstring>
 #include <new>
+
+#include "runtime/block_cache.h"
+#include "runtime/refusals.h"
 
 namespace capi::runtime {
 namespace {
 
 using std::memory_order_relaxed;
 
+// From this size malloc may map a block by itself, and so give it back when it is freed.
+constexpr size_t kLeastCached = size_t{128} << 10U;
+constexpr size_t kFirstCacheLimit = size_t{1} << 30U;
+
+std::atomic<bool> caching{false};
+
 alignas(64) std::atomic<int64_t> live{0};
 std::atomic<int64_t> peak{0};
 
 // oneDNN frees a block through whichever allocator is current, so we may be handed one made before we came, and a
-// later allocator may be handed one of ours. Both work because ours are LibTorch's own blocks, with this in their
-// last bytes, where looking for it is safe in anybody's.
+// later allocator may be handed one of ours. Both work for those from malloc, which are LibTorch's own blocks with
+// this in their last bytes, where looking for it is safe in anybody's.
 struct Trailer {
   uint64_t bytes = 0;
   uint64_t seal = 0;
@@ -35,9 +47,7 @@ void* trailer_place(void* block) {
   return size > sizeof(Trailer) ? static_cast<char*>(block) + size - sizeof(Trailer) : nullptr;
 }
 
-void count(void* block, size_t bytes) {
-  const Trailer trailer{bytes, seal_of(block, bytes)};
-  if (void* place = trailer_place(block)) std::memcpy(place, &trailer, sizeof trailer);
+void count(size_t bytes) {
   const auto added = static_cast<int64_t>(bytes);
   const int64_t now = live.fetch_add(added, memory_order_relaxed) + added;
   int64_t most = peak.load(memory_order_relaxed);
@@ -45,18 +55,51 @@ void count(void* block, size_t bytes) {
   }
 }
 
-void release(void* block) {
-  if (block == nullptr) return;
+void* from_malloc(size_t bytes) {
+  void* const block = c10::alloc_cpu(bytes + sizeof(Trailer));
+  const Trailer trailer{bytes, seal_of(block, bytes)};
+  if (void* place = trailer_place(block)) std::memcpy(place, &trailer, sizeof trailer);
+  return block;
+}
+
+// Gives the bytes that were counted for it.
+size_t back_to_malloc(void* block) {
+  size_t bytes = 0;
   if (void* place = trailer_place(block)) {
     Trailer trailer;
     std::memcpy(&trailer, place, sizeof trailer);
     if (trailer.seal == seal_of(block, trailer.bytes)) {
-      live.fetch_sub(static_cast<int64_t>(trailer.bytes), memory_order_relaxed);
+      bytes = trailer.bytes;
       std::memset(place, 0, sizeof trailer);  // or the next block at this address might pass for ours
     }
   }
-  c10::profiledCPUMemoryReporter().Delete(block);
   c10::free_cpu(block);
+  return bytes;
+}
+
+void* obtain(size_t bytes) {
+  if (bytes >= kLeastCached && is_caching()) {
+    if (void* block = block_cache().allocate(bytes)) return block;
+  }
+  try {
+    return from_malloc(bytes);
+  } catch (const c10::Error&) {
+    if (!block_cache().trim()) throw;
+  }
+  return from_malloc(bytes);
+}
+
+void release(void* block) {
+  if (block == nullptr) return;
+  c10::profiledCPUMemoryReporter().Delete(block);
+  // Few of malloc's blocks start a page, so few go the way of the lock.
+  size_t bytes = reinterpret_cast<uintptr_t>(block) % BlockCache::kPage == 0 ? block_cache().release(block) : 0;
+  if (bytes == 0) {
+    bytes = back_to_malloc(block);
+  } else if (!is_caching()) {
+    block_cache().trim();
+  }
+  live.fetch_sub(static_cast<int64_t>(bytes), memory_order_relaxed);
 }
 
 class CountingAllocator final : public c10::Allocator {
@@ -66,12 +109,12 @@ class CountingAllocator final : public c10::Allocator {
     if (bytes == 0 || bytes > PTRDIFF_MAX - sizeof(Trailer)) return c10::GetDefaultCPUAllocator()->allocate(bytes);
     void* block = nullptr;
     try {
-      block = c10::alloc_cpu(bytes + sizeof(Trailer));
+      block = obtain(bytes);
     } catch (const c10::Error&) {
       c10::profiledCPUMemoryReporter().OutOfMemory(bytes);
       throw;
     }
-    count(block, bytes);
+    count(bytes);
     c10::DataPtr owned(block, block, release, c10::kCPU);
     c10::profiledCPUMemoryReporter().New(block, bytes);
     return owned;
@@ -85,9 +128,19 @@ class CountingAllocator final : public c10::Allocator {
 // Never destroyed: storages point at it until the very end.
 alignas(CountingAllocator) std::array<std::byte, sizeof(CountingAllocator)> allocator_room;
 
+// A sanitizer sees a use of freed memory only if the block went back to its malloc.
+bool should_cache() {
+  const char* const choice = std::getenv("CAPI_MEMORY_CACHE");
+  if (choice != nullptr && std::strcmp(choice, "0") == 0) return false;
+  return dlsym(RTLD_DEFAULT, "__sanitizer_get_allocated_size") == nullptr;
+}
+
 // A LibTorch with a private malloc makes blocks that malloc_usable_size cannot measure.
 [[gnu::constructor]] void install() {
   if (CAPI_LIBTORCH_HAS_OWN_MALLOC || c10::GetCPUAllocator() != c10::GetDefaultCPUAllocator()) return;
+  caching = should_cache();
+  constexpr auto unlock = [] { block_cache().mutex.unlock(); };
+  pthread_atfork([] { block_cache().mutex.lock(); }, unlock, unlock);
   c10::SetCPUAllocator(new (allocator_room.data()) CountingAllocator,
                        /*priority=*/0);  // the lowest, so a host's wins later
 }
@@ -97,6 +150,27 @@ alignas(CountingAllocator) std::array<std::byte, sizeof(CountingAllocator)> allo
 bool cpu_allocator_is_ours() noexcept {
   return static_cast<void*>(c10::GetCPUAllocator()) == allocator_room.data();
 }
+
+void need_our_cpu_allocator() {
+  if (cpu_allocator_is_ours()) return;
+  throw Unsupported(
+      "CPU memory is not counted or cached: the host has set its own allocator, or LibTorch has a private malloc");
+}
+
+BlockCache& block_cache() noexcept {
+  // Never destroyed, like the allocator.
+  alignas(BlockCache) static std::array<std::byte, sizeof(BlockCache)> room;
+  static auto* const cache = new (room.data()) BlockCache(kFirstCacheLimit);
+  return *cache;
+}
+
+bool is_caching() noexcept { return caching.load(memory_order_relaxed); }
+
+void set_caching(bool enabled) noexcept {
+  caching = enabled;
+  if (!enabled) block_cache().trim();
+}
+
 int64_t cpu_live_bytes() noexcept { return live.load(memory_order_relaxed); }
 int64_t cpu_peak_bytes() noexcept { return peak.load(memory_order_relaxed); }
 void reset_cpu_peak() noexcept { peak.store(cpu_live_bytes(), memory_order_relaxed); }

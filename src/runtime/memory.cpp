@@ -4,16 +4,14 @@
 
 #include "runtime/cpu_allocator.h"
 #include "runtime/devices.h"
-#include "runtime/refusals.h"
 
 namespace capi::runtime {
 namespace {
 
 bool is_counted_cpu(std::optional<at::Device> device) {
   if (device && !device->is_cpu()) return false;
-  if (cpu_allocator_is_ours()) return true;
-  throw Unsupported(
-      "CPU memory is not counted: the host has set its own allocator, or LibTorch has a private malloc");
+  need_our_cpu_allocator();
+  return true;
 }
 
 // An accelerator's own allocator keeps its figures. There are none until the device has been used.

@@ -6,6 +6,8 @@
 #include "core/exceptions.h"
 #include "core/process.h"
 #include "core/thread_count.h"
+#include "runtime/block_cache.h"
+#include "runtime/cpu_allocator.h"
 #include "runtime/refusals.h"
 #include "runtime/warning_handler.h"
 
@@ -34,7 +36,10 @@ capi_error* run_guarded(const char* function, void (*run)(const void*), const vo
   } catch (const runtime::InvalidArgument& refusal) {
     return argument_error(CAPI_ERROR_INVALID_ARGUMENT, function, refusal.argument, -1, {refusal.what()});
   } catch (...) {
-    return current_exception_as_error(function);
+    capi_error* const error = current_exception_as_error(function);
+    // It may not have been a tensor that found no room, and a second try should have what the cache holds.
+    if (error->kind == CAPI_ERROR_OUT_OF_MEMORY) runtime::block_cache().trim();
+    return error;
   }
 }
 

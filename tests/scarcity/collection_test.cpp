@@ -13,11 +13,11 @@ int64_t resident_bytes() {
   return pages * sysconf(_SC_PAGESIZE);
 }
 
-// Makes 4 MB tensors until a collection is due, and collects all but the last. Then the next thread does, while
-// this one lives on.
+// Makes tensors too small for the cache until a collection is due, and collects all but the last. Then the next
+// thread does, while this one lives on.
 void make_garbage(int threads, int64_t* resident_at_the_end) {
   std::vector<capi_m_tensor> garbage;
-  const int64_t size = 1 << 20;
+  const int64_t size = 1 << 14;
   for (int round = 0; round < 3; ++round) {
     for (bool due = false; !due; capi_memory_collection_due(&due)) {
       ASSERT_OK(capi_m_ones_l(&size, 1, &garbage.emplace_back()));

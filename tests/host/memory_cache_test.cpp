@@ -1,0 +1,142 @@
+#include <c10/core/CPUAllocator.h>
+#include <c10/util/ThreadLocalDebugInfo.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <atomic>
+#include <fstream>
+#include <thread>
+
+#include "host/guest.h"
+
+namespace {
+
+constexpr int64_t kBytes = 4 * kLarge;
+
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool kSanitized = true;
+#else
+constexpr bool kSanitized = false;
+#endif
+
+struct Stats {
+  Stats() { REQUIRE(!CAPI(memory_cache_stats)(&used, &cached, &hits, &misses)); }
+
+  int64_t used = 0;
+  int64_t cached = 0;
+  int64_t hits = 0;
+  int64_t misses = 0;
+};
+
+bool enabled() {
+  bool answer = false;
+  REQUIRE(!CAPI(memory_cache_enabled)(&answer));
+  return answer;
+}
+
+void load_with_cache() {
+  load();
+  REQUIRE(!CAPI(memory_cache_set_enabled)(true));
+}
+
+template <bool ByVariable>
+void start() {
+  ByVariable ? setenv("CAPI_MEMORY_CACHE", "0", 1) : unsetenv("CAPI_MEMORY_CACHE");
+  load();
+  const bool expected = !ByVariable && !kSanitized;
+  ones(kLarge);
+  REQUIRE(enabled() == expected && Stats().used == (expected ? kBytes : 0));
+}
+
+TEST(MemoryCache, ItIsOnButForItsVariableOrASanitizer) {
+  EXPECT_CLEAN_EXIT(start<false>, "^$");
+  EXPECT_CLEAN_EXIT(start<true>, "^$");
+}
+
+void reuse_and_switch() {
+  load_with_cache();
+  CAPI(m_release)(ones(kLarge));
+  REQUIRE(Stats().cached == kBytes && Stats().misses == 1);
+  capi_m_tensor from_cache = ones(kLarge);
+  int64_t live = 0;
+  REQUIRE(!CAPI(memory_live_bytes)(nullptr, &live) && live == kBytes && Stats().hits == 1);
+
+  REQUIRE(!CAPI(memory_cache_set_enabled)(false) && !enabled());
+  capi_m_tensor from_malloc = ones(kLarge);
+  REQUIRE(Stats().used == kBytes && sum_of(from_cache) == kLarge);
+  CAPI(m_release)(from_cache);
+  REQUIRE(Stats().used + Stats().cached == 0);
+  REQUIRE(!CAPI(memory_cache_set_enabled)(true));
+  CAPI(m_release)(from_malloc);
+  REQUIRE(!CAPI(memory_live_bytes)(nullptr, &live) && live == 0);
+
+  int64_t limit = 0;
+  REQUIRE(!CAPI(memory_cache_set_limit)(kBytes) && !CAPI(memory_cache_limit)(&limit) && limit == kBytes);
+  CAPI(m_release)(ones(4 * kLarge));
+  REQUIRE(Stats().cached == kBytes && !CAPI(memory_cache_trim)() && Stats().cached == 0);
+  REQUIRE(kind_of(CAPI(memory_cache_set_limit)(-1)) == CAPI_ERROR_INVALID_ARGUMENT);
+}
+
+TEST(MemoryCache, BlocksAreReusedAndMayOutliveASwitch) { EXPECT_CLEAN_EXIT(reuse_and_switch, "^$"); }
+
+struct Profiler : c10::MemoryReportingInfoBase {
+  void reportMemoryUsage(void* /*block*/, int64_t change, size_t /*total*/, size_t /*reserved*/,
+                         c10::Device /*device*/) override {
+    changes.push_back(change);
+  }
+  bool memoryProfilingEnabled() const override { return true; }
+
+  std::vector<int64_t> changes;
+};
+
+void profile() {
+  load_with_cache();
+  const auto profiler = std::make_shared<Profiler>();
+  const c10::DebugInfoGuard profiling(c10::DebugInfoKind::PROFILER_STATE, profiler);
+  for (int i = 0; i < 2; ++i)
+    REQUIRE(reinterpret_cast<uintptr_t>(c10::GetCPUAllocator()->allocate(kBytes + 1).get()) % 64 == 0);
+  REQUIRE((profiler->changes == std::vector{kBytes + 1, -kBytes - 1, kBytes + 1, -kBytes - 1}));
+}
+
+TEST(MemoryCache, TheProfilerSeesEachBlock) { EXPECT_CLEAN_EXIT(profile, "^$"); }
+
+void run_short() {
+  load_with_cache();
+  REQUIRE(!CAPI(threads_set_count)(1));
+  CAPI(m_release)(ones(50 * kLarge));
+  rlimit limit{0, RLIM_INFINITY};
+  std::ifstream("/proc/self/statm") >> limit.rlim_cur;
+  limit.rlim_cur = (limit.rlim_cur * sysconf(_SC_PAGESIZE)) + (4 * kBytes);
+  REQUIRE(setrlimit(RLIMIT_AS, &limit) == 0);
+  // Tensors that are too small for the cache need the room that it holds.
+  for (int i = 0; i < 2000; ++i) ones(kLarge / 64);
+  REQUIRE(Stats().cached == 0);
+}
+
+TEST(MemoryCache, ItGivesItsMemoryBackBeforeAnAllocationFails) {
+  if (kSanitized) GTEST_SKIP() << "a sanitizer's address space cannot be limited";
+  EXPECT_CLEAN_EXIT(run_short, "^$");
+}
+
+void fork_while_it_is_busy() {
+  load_with_cache();
+  std::atomic<bool> done{false};
+  std::thread busy([&] {
+    while (!done) c10::GetCPUAllocator()->allocate(kBytes);
+  });
+  for (int i = 0; i < 50; ++i) {
+    const pid_t child = fork();
+    if (child == 0) _exit((alarm(30), c10::GetCPUAllocator()->allocate(kBytes).get() != nullptr) ? 0 : 1);
+    int status = -1;
+    REQUIRE(waitpid(child, &status, 0) == child && status == 0);
+  }
+  done = true;
+  busy.join();
+}
+
+TEST(MemoryCache, AChildCanUseItWhateverAnotherThreadWasDoing) {
+  if (kSanitized) GTEST_SKIP() << "a sanitizer's own malloc does not survive such a fork";
+  EXPECT_CLEAN_EXIT(fork_while_it_is_busy, "^$");
+}
+
+}  // namespace
