@@ -1,7 +1,15 @@
 // What a call costs, beside the same call from C++. table.py takes the ratios.
-#include <ATen/ATen.h>
+#include <ATen/core/Tensor.h>
+#include <ATen/ops/_foreach_add.h>
+#include <ATen/ops/add.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/rand.h>
+#include <ATen/ops/sort.h>
 #include <benchmark/benchmark.h>
+#include <c10/core/CPUAllocator.h>
 
+#include <algorithm>
+#include <chrono>
 #include <vector>
 
 #include "layers.h"
@@ -50,66 +58,109 @@ const typename Layer::Tensor* many_handles() {
   return handles.data();
 }
 
-void add_cpp(benchmark::State& state) {
-  const at::Tensor& x = small();
-  while (state.KeepRunning()) at::add(x, x);
+// Each gives one call and the release of its results.
+auto add_cpp() {
+  return [&x = small()] { at::add(x, x); };
 }
 
 template <class Layer>
-void add(benchmark::State& state) {
-  const auto x = small_handle<Layer>();
-  while (state.KeepRunning()) {
+auto add() {
+  return [x = small_handle<Layer>()] {
     typename Layer::Tensor sum = nullptr;
     check(API(add_tt)(x, x, &sum));
     API(release)(sum);
-  }
+  };
 }
 
-void sort_cpp(benchmark::State& state) {
-  const at::Tensor& x = small();
-  while (state.KeepRunning()) at::sort(x, 0, true);
+auto sort_cpp() {
+  return [&x = small()] { at::sort(x, 0, true); };
 }
 
 template <class Layer>
-void sort(benchmark::State& state) {
-  const auto x = small_handle<Layer>();
-  while (state.KeepRunning()) {
+auto sort() {
+  return [x = small_handle<Layer>()] {
     typename Layer::Tensor results[2] = {};
     check(API(sort_tlb)(x, 0, true, &results[0], &results[1]));
     API(release_array)(results, 2);
-  }
+  };
 }
 
-void cat_cpp(benchmark::State& state) {
-  const at::TensorList list = many();
-  while (state.KeepRunning()) at::cat(list);
+auto cat_cpp() {
+  return [list = at::TensorList(many())] { at::cat(list); };
 }
 
 template <class Layer>
-void cat(benchmark::State& state) {
-  const auto* const list = many_handles<Layer>();
-  while (state.KeepRunning()) {
+auto cat() {
+  return [list = many_handles<Layer>()] {
     typename Layer::Tensor joined = nullptr;
     check(API(cat_l)(list, kListLength, &joined));
     API(release)(joined);
-  }
+  };
 }
 
-void foreach_cpp(benchmark::State& state) {
-  const at::TensorList list = many();
-  while (state.KeepRunning()) at::_foreach_add(list, 1);
+auto foreach_cpp() {
+  return [list = at::TensorList(many())] { at::_foreach_add(list, 1); };
 }
 
 template <class Layer>
-void foreach_add(benchmark::State& state) {
-  const auto* const list = many_handles<Layer>();
-  while (state.KeepRunning()) {
+auto foreach_add() {
+  return [list = many_handles<Layer>()] {
     typename Layer::Tensor* sums = nullptr;
     int64_t count = 0;
     check(API(_foreach_add_ls)(list, kListLength, &kOne, &sums, &count));
     API(release_array)(sums, count);
     capi_free(static_cast<void*>(sums));
-  }
+  };
+}
+
+// The baselines run on LibTorch's own allocator.
+void choose_allocator(bool stock) {
+  static c10::Allocator* const ours = c10::GetCPUAllocator();
+  c10::SetCPUAllocator(stock ? c10::GetDefaultCPUAllocator() : ours);
+}
+
+double median(std::vector<double>& values) {
+  std::ranges::sort(values);
+  return values.at(values.size() / 2);
+}
+
+// A shared machine's speed drifts by more than a wrapper costs. So the two take turns in bursts of well under a
+// millisecond, and the figure is the median over the pairs.
+void compare(const std::string& name, int burst, auto theirs, auto ours) {
+  const auto nanoseconds = [burst](auto call) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < burst; ++i) call();
+    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count() / burst;
+  };
+  benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
+    std::vector<double> baselines;
+    std::vector<double> ratios;
+    while (state.KeepRunning()) {
+      choose_allocator(true);
+      baselines.push_back(nanoseconds(theirs));
+      choose_allocator(false);
+      ratios.push_back(nanoseconds(ours) / baselines.back());
+    }
+    state.counters["baseline"] = median(baselines);
+    state.counters["ratio"] = median(ratios);
+  })->Iterations(100);
+}
+
+template <class Layer>
+void compare_all(const std::string& layer) {
+  compare("add/" + layer, 300, add_cpp(), add<Layer>());
+  compare("sort/" + layer, 60, sort_cpp(), sort<Layer>());
+  compare("cat/" + layer, 30, cat_cpp(), cat<Layer>());
+  compare("foreach/" + layer, 2, foreach_cpp(), foreach_add<Layer>());
+}
+
+void on_threads(const char* name, bool stock, auto call) {
+  const auto run = [=](benchmark::State& state) {
+    if (state.thread_index() == 0) choose_allocator(stock);
+    while (state.KeepRunning()) call();
+    if (state.thread_index() == 0) choose_allocator(false);
+  };
+  benchmark::RegisterBenchmark(name, run)->Threads(1)->Threads(2)->UseRealTime();
 }
 
 void create_and_release(benchmark::State& state) {
@@ -127,20 +178,11 @@ void create_and_release(benchmark::State& state) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  using benchmark::RegisterBenchmark;
-  RegisterBenchmark("add/cpp", add_cpp)->Threads(1)->Threads(2)->UseRealTime();
-  RegisterBenchmark("add/unmanaged", add<Unmanaged>)->Threads(1)->UseRealTime();
-  RegisterBenchmark("add/managed", add<Managed>)->Threads(1)->Threads(2)->UseRealTime();
-  RegisterBenchmark("sort/cpp", sort_cpp);
-  RegisterBenchmark("sort/unmanaged", sort<Unmanaged>);
-  RegisterBenchmark("sort/managed", sort<Managed>);
-  RegisterBenchmark("cat/cpp", cat_cpp);
-  RegisterBenchmark("cat/unmanaged", cat<Unmanaged>);
-  RegisterBenchmark("cat/managed", cat<Managed>);
-  RegisterBenchmark("foreach/cpp", foreach_cpp);
-  RegisterBenchmark("foreach/unmanaged", foreach_add<Unmanaged>);
-  RegisterBenchmark("foreach/managed", foreach_add<Managed>);
-  RegisterBenchmark("live", create_and_release)->Arg(1000)->Arg(10'000'000)->Iterations(200'000);
+  compare_all<Unmanaged>("unmanaged");
+  compare_all<Managed>("managed");
+  on_threads("threads/cpp", true, add_cpp());
+  on_threads("threads/managed", false, add<Managed>());
+  benchmark::RegisterBenchmark("live", create_and_release)->Arg(1000)->Arg(10'000'000)->Iterations(200'000);
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <functional>
 
-// Gives a number that depends on all its results.
+// These turns are not timed, and give a number that depends on all their results.
+constexpr int64_t kWarmUpTurns = 3;
+
 using Step = std::function<double(int64_t turn)>;
 
 // Forward and backward of two 32-channel convolutions with batch norm, on the first `batch(turn)` of 64x3x64x64.

@@ -5,20 +5,25 @@
 
 namespace {
 
+double peak_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) * 1024;
+}
+
 // The count of steps is fixed, so that two programs do the same work and end with the same number.
 void add(const char* name, int64_t steps, Step (*prepare)()) {
   benchmark::RegisterBenchmark(name,
                                [=](benchmark::State& state) {
+                                 const double loaded = peak_bytes();
                                  const Step step = prepare();
                                  int64_t turn = 0;
                                  double outcome = 0;
-                                 while (turn < 3) outcome += step(turn++);
+                                 while (turn < kWarmUpTurns) outcome += step(turn++);
                                  while (state.KeepRunning()) outcome += step(turn++);
                                  state.counters["outcome"] = outcome;
                                  // Taken now, since exit reads in over 100 MB more of LibTorch's CUDA libraries.
-                                 rusage usage{};
-                                 getrusage(RUSAGE_SELF, &usage);
-                                 state.counters["peak_bytes"] = static_cast<double>(usage.ru_maxrss) * 1024;
+                                 state.counters["peak_bytes"] = peak_bytes() - loaded;
                                })
       ->Iterations(steps)
       ->UseRealTime();

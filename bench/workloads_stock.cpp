@@ -29,13 +29,13 @@ Step convolutions(int64_t (*batch)(int64_t turn)) {
 
 Step pointwise() {
   at::manual_seed(0);
-  return [x = at::rand({kPointwiseCount})](int64_t /*turn*/) {
+  return [x = at::rand({kPointwiseCount})](int64_t turn) {
     at::Tensor y = x.mul(x);
     y = y.add(x);
     y = y.relu();
     y = y.sqrt();
     y = y.sub(x);
-    return y.select(0, kPointwiseCount - 1).item<double>();
+    return (turn < kWarmUpTurns ? y.sum() : y.select(0, 0)).item<double>();
   };
 }
 

@@ -1,55 +1,15 @@
 // Torch.CAPI.Unmanaged and Torch.CAPI.Managed. A function there is only its type, its symbol and its shape.
-#include <array>
-#include <map>
-
 #include "c_syntax.h"
 #include "describe.h"
 #include "emit.h"
 #include "error.h"
-#include "haskell_shape.h"
+#include "haskell_shape_modules.h"
 #include "haskell_syntax.h"
 #include "signature.h"
 #include "text.h"
 
 namespace capigen {
 namespace {
-
-// The marshalling that these modules put together is optimized already, and GHC would take many times as long.
-constexpr std::string_view kUnoptimized = "{-# OPTIONS_GHC -O0 #-}";
-
-// In two modules that compile side by side. One C type stays in one of them, so it is imported once.
-class Shapes {
- public:
-  // Gives the shape's name, which is that of the first function to have it.
-  const std::string& add(const Function& function) {
-    const HaskellShape shape = haskell_shape(function);
-    const auto [entry, is_new] = names_.emplace(shape.import_name + shape.marshalling, "like_" + function.name);
-    if (!is_new) return entry->second;
-    const auto [home, is_new_import] = homes_.emplace(shape.import_name, homes_.size() % texts_.size());
-    std::string& text = texts_.at(home->second);
-    if (is_new_import) text += shape.import;
-    text += fmt::format("{} layer = function {} ({})\n", entry->second, shape.import_name, shape.marshalling);
-    return entry->second;
-  }
-
-  void write(Files& files) const {
-    for (size_t i = 0; i < texts_.size(); ++i) {
-      add_module(files, fmt::format("Torch.CAPI.Internal.Shapes{}", i),
-                 std::string(kUnoptimized) +
-                     "\n{-# OPTIONS_GHC -Wno-missing-signatures -Wno-unused-matches -Wno-unused-imports #-}",
-                 "The ways in which functions are called. The layers' modules give these their types.",
-                 " where\n\nimport Foreign.C.Types (CBool (..))\nimport Data.Int (Int32, Int64)\n"
-                 "import Torch.CAPI.Enums\nimport Torch.CAPI.Internal.Call\nimport Torch.CAPI.Internal.Callback\n"
-                 "import Torch.CAPI.Internal.Codec\nimport Torch.CAPI.Internal.Layer\n\n" +
-                     texts_.at(i));
-    }
-  }
-
- private:
-  std::map<std::string, std::string> names_;
-  std::map<std::string, size_t> homes_;
-  std::array<std::string, 2> texts_;
-};
 
 // Each layer has object types of its own, or withForeignPtr would turn a managed handle into an unmanaged one.
 std::string synonyms(Layer layer, std::vector<std::string>& exports) {
@@ -81,40 +41,37 @@ std::string haddock_of(const Function& function, const Model& model) {
   return haddock(text);
 }
 
-void add_layer(Files& files, const Model& model, Layer layer, const std::vector<std::string>& shapes) {
+void add_layer(Files& files, const Model& model, Layer layer, const HaskellShapes& shapes) {
   std::vector<std::string> exports = {"module Torch.CAPI.Types"};
   std::string text = synonyms(layer, exports);
   for (size_t i = 0; i < model.functions.size(); ++i) {
     const Function& function = model.functions[i];
     if (!is_shared(function) && !in_layer(function, layer)) continue;
     exports.push_back(haskell_name(function.name));
-    text += fmt::format("{0}{1} :: {2}\n{1} = {3} {4} c'{1}\nforeign import ccall \"&{5}\" c'{1} :: Symbol\n\n",
+    text += fmt::format("{0}{1} :: {2}\n{1} = {3} c'{1}\nforeign import ccall \"&{4}\" c'{1} :: Symbol\n\n",
                         haddock_of(function, model), exports.back(), haskell_signature(function.signature, layer),
-                        shapes[i], layer_name(layer), symbol(function, layer));
+                        shapes.expression(i, layer), symbol(function, layer));
   }
-  add_module(
-      files, "Torch.CAPI." + camel_case(layer_name(layer)),
-      "{-# LANGUAGE DataKinds #-}\n" + std::string(kUnoptimized),
-      layer == Layer::Managed ? "Every function, on handles that the collector releases."
-                              : "Every function, on raw pointers. Each handle in a result needs one release.",
-      fmt::format("\n  ( {}\n  ) where\n\nimport Data.ByteString (ByteString)\nimport Data.Int (Int64)\n"
-                  "import Foreign ({}Ptr)\nimport Prelude (Bool, Double, IO, Maybe, String)\n"
-                  "import Torch.CAPI.Internal.Call (Symbol)\nimport Torch.CAPI.Internal.Layer ({})\n"
-                  "import Torch.CAPI.Internal.Shapes0\nimport Torch.CAPI.Internal.Shapes1\n"
-                  "import Torch.CAPI.Types\n\n{}",
-                  join(exports, "\n  , "), layer == Layer::Managed ? "ForeignPtr, " : "", layer_name(layer), text));
+  add_module(files, "Torch.CAPI." + camel_case(layer_name(layer)),
+             "{-# LANGUAGE DataKinds #-}\n" + std::string(kUnoptimizedHaskell),
+             layer == Layer::Managed
+                 ? "Every function, on handles that the collector releases."
+                 : "Every function, on raw pointers. Each handle in a result needs one release.",
+             fmt::format("\n  ( {}\n  ) where\n\nimport Data.ByteString (ByteString)\nimport Data.Int (Int64)\n"
+                         "import Foreign ({}Ptr)\nimport Prelude (Bool, Double, IO, Maybe, String)\n"
+                         "import Torch.CAPI.Internal.Call (Symbol)\nimport Torch.CAPI.Internal.Layer ({})\n"
+                         "{}import Torch.CAPI.Types\n\n{}",
+                         join(exports, "\n  , "), layer == Layer::Managed ? "ForeignPtr, " : "", layer_name(layer),
+                         shapes.imports(), text));
 }
 
 }  // namespace
 
 Files emit_haskell(const Model& model) {
-  Shapes shapes;
-  std::vector<std::string> names;
-  names.reserve(model.functions.size());
-  for (const Function& function : model.functions) names.push_back(shapes.add(function));
+  const HaskellShapes shapes(model);
   Files files;
   shapes.write(files);
-  for (const Layer layer : kLayers) add_layer(files, model, layer, names);
+  for (const Layer layer : kLayers) add_layer(files, model, layer, shapes);
   return files;
 }
 

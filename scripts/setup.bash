@@ -6,7 +6,7 @@
 
 usage() {
   cat <<END
-usage: $0 [--libtorch PATH] [--declarations FILE] [--preset NAME] [-- ARGUMENTS FOR CTEST]
+usage: $0 [--libtorch PATH] [--declarations FILE] [--preset NAME] [-- ARGUMENTS FOR CTEST OR bench/table.py]
 
   --libtorch PATH      a Python, or a Python environment, that has torch; or a LibTorch folder. Also \$CAPI_LIBTORCH.
                        By default, the one named last time, or else PyTorch's wheel, installed into .venv

@@ -1,4 +1,4 @@
-# The CPU allocator keeps large blocks for reuse.
+# The CPU allocator keeps blocks for reuse.
 
 - declare: memory_cache_set_enabled(bool enabled) -> ()
   doc: >-

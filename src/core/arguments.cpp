@@ -14,14 +14,18 @@ auto unless_none(Value value, const char* name, Convert convert) {
   return value != Value{} ? std::optional(convert(value, name)) : std::nullopt;
 }
 
-c10::Scalar scalar_from(const capi_scalar& value, const char* name, int64_t item) {
+[[noreturn, gnu::noinline]] void refuse_scalar_kind(int32_t kind, const char* name, int64_t item) {
+  throw BadArgument(name, "has the unknown scalar kind " + std::to_string(kind), item);
+}
+
+inline c10::Scalar scalar_from(const capi_scalar& value, const char* name, int64_t item) {
   switch (value.kind) {
     case CAPI_SCALAR_INT: return value.integer;
     case CAPI_SCALAR_UINT: return static_cast<uint64_t>(value.integer);
     case CAPI_SCALAR_DOUBLE: return value.real;
     case CAPI_SCALAR_BOOL: return value.integer != 0;
     case CAPI_SCALAR_COMPLEX: return c10::complex<double>(value.real, value.imag);
-    default: throw BadArgument(name, "has the unknown scalar kind " + std::to_string(value.kind), item);
+    default: refuse_scalar_kind(value.kind, name, item);
   }
 }
 

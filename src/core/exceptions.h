@@ -2,7 +2,6 @@
 #pragma once
 
 #include <exception>
-#include <utility>
 
 #include "capi/types.h"
 
@@ -12,7 +11,9 @@ namespace capi {
 // memory can be reported, each call does that beforehand.
 inline void prepare_to_throw() noexcept {
   [[gnu::tls_model("initial-exec")]] thread_local bool can_throw = false;
-  if (!std::exchange(can_throw, true)) const std::exception_ptr unused = std::current_exception();
+  if (can_throw) return;
+  can_throw = true;
+  const std::exception_ptr unused = std::current_exception();
 }
 
 bool is_out_of_memory(const std::exception& failure);

@@ -13,10 +13,12 @@
 #endif
 
 namespace capi {
+
+std::atomic<uint64_t> thread_count_changes{1};
+[[gnu::tls_model("initial-exec")]] constinit thread_local uint64_t thread_count_changes_applied = 0;
+
 namespace {
 
-std::atomic<uint64_t> changes{1};
-[[gnu::tls_model("initial-exec")]] thread_local uint64_t changes_applied = 0;
 std::mutex applying;
 
 // OpenMP's workers do not survive a fork, and it would wait for them for ever. With one thread it never looks.
@@ -34,27 +36,26 @@ void before_fork() {
 void in_forked_child() {
   if (!had_threads_at_fork) return;
   workers_lost = true;
-  ++changes;
+  ++thread_count_changes;
 }
 
 [[gnu::constructor]] void watch_forks() { pthread_atfork(before_fork, nullptr, in_forked_child); }
 
 }  // namespace
 
-void apply_thread_count() {
-  if (changes_applied == changes.load(std::memory_order_relaxed)) return;
+void apply_changed_thread_count() {
   // LibTorch reads its count and writes it back, which would undo a change made in between.
   const std::scoped_lock lock(applying);
   if (workers_lost) at::set_num_threads(1);
   at::internal::lazy_init_num_threads();
-  if (changes > 1) at::init_num_threads();
-  changes_applied = changes;
+  if (thread_count_changes > 1) at::init_num_threads();
+  thread_count_changes_applied = thread_count_changes;
 }
 
 void set_thread_count(int count) {
   const std::scoped_lock lock(applying);
   at::set_num_threads(count);
-  changes_applied = ++changes;
+  thread_count_changes_applied = ++thread_count_changes;
 }
 
 bool lost_workers_in_a_fork() noexcept { return workers_lost; }

@@ -1,10 +1,21 @@
 // How many threads LibTorch's kernels use, kept the same on each thread that calls us.
 #pragma once
 
+#include <atomic>
+#include <cstdint>
+
 namespace capi {
 
+extern std::atomic<uint64_t> thread_count_changes;
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local uint64_t thread_count_changes_applied;
+
+void apply_changed_thread_count();
+
 // Brings this thread's count up to date. Every call begins with it.
-void apply_thread_count();
+inline void apply_thread_count() {
+  if (thread_count_changes_applied != thread_count_changes.load(std::memory_order_relaxed)) [[unlikely]]
+    apply_changed_thread_count();
+}
 
 void set_thread_count(int count);
 

@@ -1,5 +1,6 @@
 #include "managed/call.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>
@@ -11,6 +12,7 @@
 #include "core/handle_bit.h"
 #include "core/list_check.h"
 #include "managed/handles.h"
+#include "unmanaged/guard.h"
 
 namespace capi {
 
@@ -61,7 +63,7 @@ inline void* ManagedCall::scratch(size_t bytes) noexcept {
   }
   void* block = std::malloc(sizeof(Overflow) + bytes);
   if (block == nullptr) {
-    error_ = out_of_memory_error();
+    error_ = ran_out_of_memory();
     return nullptr;
   }
   overflow_ = new (block) Overflow{overflow_};
@@ -69,11 +71,15 @@ inline void* ManagedCall::scratch(size_t bytes) noexcept {
 }
 
 void* ManagedCall::resolve_one(const void* handle, uint8_t kind, const char* name) noexcept {
-  void* const memory = handle != nullptr ? scratch(sizeof(Pins) + sizeof(void*)) : nullptr;
-  void* const object = memory != nullptr ? pin_handle(handle, kind, {function_, name, -1}, error_) : nullptr;
-  if (object == nullptr) return nullptr;
-  pins_ = new (memory) Pins{pins_, 1};
-  pins_->handles()[0] = handle;
+  if (handle == nullptr || error_ != nullptr) return nullptr;
+  if (single_count_ == singles_.size()) [[unlikely]] {
+    void* const memory = scratch(sizeof(Pins) + sizeof singles_);
+    if (memory == nullptr) return nullptr;
+    pins_ = new (memory) Pins{pins_, std::exchange(single_count_, 0)};
+    std::ranges::copy(singles_, pins_->handles());
+  }
+  void* const object = pin_handle(handle, kind, {function_, name, -1}, error_);
+  if (object != nullptr) singles_[single_count_++] = handle;
   return object;
 }
 
@@ -84,13 +90,19 @@ const void* ManagedCall::resolve_list(const void* handles, int64_t count, uint8_
   void* const memory = scratch(sizeof(Pins) + (size * sizeof(void*)));
   if (memory == nullptr) return nullptr;
   pins_ = new (memory) Pins{pins_, 0};
+  const void** pinned = pins_->handles();
   for (int64_t i = 0; i < count; ++i) {
     const void* const handle = static_cast<const void* const*>(handles)[i];
-    objects[i] = handle != nullptr ? pin_handle(handle, kind, {function_, name, i}, error_) : nullptr;
-    if (error_ != nullptr) return nullptr;
-    if (handle != nullptr) pins_->handles()[pins_->count++] = handle;
+    void* const object = handle != nullptr ? pin_handle(handle, kind, {function_, name, i}, error_) : nullptr;
+    objects[i] = object;
+    if (object != nullptr) {
+      *pinned++ = handle;
+    } else if (handle != nullptr) {
+      break;
+    }
   }
-  return static_cast<const void*>(objects);
+  pins_->count = pinned - pins_->handles();
+  return error_ == nullptr ? static_cast<const void*>(objects) : nullptr;
 }
 
 void ManagedCall::on_refusal(void* context, capi_destructor destructor) noexcept {
@@ -103,7 +115,7 @@ void ManagedCall::on_refusal(void* context, capi_destructor destructor) noexcept
 }
 
 void ManagedCall::run_out_of_memory() noexcept {
-  if (error_ == nullptr) error_ = out_of_memory_error();
+  if (error_ == nullptr) error_ = ran_out_of_memory();
 }
 
 ManagedCall::Places ManagedCall::expect(Form form, uint8_t kind, size_t size, void* out,
@@ -112,6 +124,10 @@ ManagedCall::Places ManagedCall::expect(Form form, uint8_t kind, size_t size, vo
   if (memory == nullptr) return {nullptr, nullptr};
   results_ = new (memory) Pending{results_, form, kind, size, out, count_out, 0, {nullptr}};
   return {out != nullptr ? results_->bytes.data() : nullptr, &results_->count};
+}
+
+void* ManagedCall::expect_handle(uint8_t kind, void* out) noexcept {
+  return expect(Form::Handle, kind, sizeof(void*), out, nullptr).value;
 }
 
 bool ManagedCall::adopt_results() noexcept {
@@ -144,18 +160,37 @@ void ManagedCall::drop_results() noexcept {
 }
 
 capi_error* ManagedCall::finish(capi_error* outcome) noexcept {
+  HandleTable::Cache* const cache = this_cache();
+  for (size_t i = 0; i < single_count_; ++i) handle_table.unpin(cache, bits_of(singles_[i]));
+
+  // Most calls succeed, take no list and give one handle.
+  const Pending* const only = results_;
+  if (outcome == nullptr && error_ == nullptr && pins_ == nullptr && overflow_ == nullptr && only != nullptr &&
+      only->next == nullptr && only->form == Form::Handle && only->pointer != nullptr) {
+    if (void* const adopted = adopt_handle(only->pointer, only->kind, function_)) {
+      *static_cast<void**>(only->out) = adopted;
+      return nullptr;
+    }
+    capi_u_release(only->pointer);
+    return ran_out_of_memory();
+  }
+  return finish_in_full(outcome);
+}
+
+capi_error* ManagedCall::finish_in_full(capi_error* outcome) noexcept {
   if (error_ != nullptr) {
     for (const Cleanup* cleanup = cleanups_; cleanup != nullptr; cleanup = cleanup->next) {
       cleanup->destructor(cleanup->context);
     }
     outcome = error_;
   }
+  HandleTable::Cache* const cache = this_cache();
   for (Pins* pins = pins_; pins != nullptr; pins = pins->next) {
-    for (size_t i = 0; i < pins->count; ++i) unpin_handle(pins->handles()[i]);
+    for (const void* handle : std::span(pins->handles(), pins->count)) handle_table.unpin(cache, bits_of(handle));
   }
   if (outcome == nullptr && !adopt_results()) {
     drop_results();
-    outcome = out_of_memory_error();
+    outcome = ran_out_of_memory();
   }
   if (outcome == nullptr) write_results();
   while (overflow_ != nullptr) std::free(std::exchange(overflow_, overflow_->next));

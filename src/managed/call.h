@@ -52,8 +52,7 @@ class ManagedCall {
   // Places for results that become managed handles.
   template <class Managed>
   Unmanaged<Managed>* adopt(Managed* out) noexcept {
-    return static_cast<Unmanaged<Managed>*>(
-        expect(Form::Handle, HandleTraits<Managed>::kind, sizeof(void*), static_cast<void*>(out), nullptr).value);
+    return static_cast<Unmanaged<Managed>*>(expect_handle(HandleTraits<Managed>::kind, static_cast<void*>(out)));
   }
   template <class Managed>
   ListOut<Unmanaged<Managed>> adopt(Managed** items, int64_t* count) noexcept {
@@ -94,8 +93,10 @@ class ManagedCall {
 
   void* resolve_one(const void* handle, uint8_t kind, const char* name) noexcept;
   const void* resolve_list(const void* handles, int64_t count, uint8_t kind, const char* name) noexcept;
+  void* expect_handle(uint8_t kind, void* out) noexcept;
   Places expect(Form form, uint8_t kind, size_t size, void* out, int64_t* count_out) noexcept;
   void* scratch(size_t bytes) noexcept;
+  capi_error* finish_in_full(capi_error* outcome) noexcept;
   bool adopt_results() noexcept;
   void write_results() noexcept;
   void drop_results() noexcept;
@@ -107,6 +108,8 @@ class ManagedCall {
   Cleanup* cleanups_ = nullptr;
   Overflow* overflow_ = nullptr;
   size_t used_ = 0;
+  size_t single_count_ = 0;
+  std::array<const void*, 8> singles_;           // the latest pinned handles that are in no list
   alignas(8) std::array<std::byte, 4096> room_;  // enough for some 240 handles; more go to the heap
 };
 

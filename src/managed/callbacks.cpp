@@ -11,6 +11,7 @@
 #include "core/list_check.h"
 #include "managed/handles.h"
 #include "managed/thread.h"
+#include "unmanaged/guard.h"
 
 namespace capi {
 namespace {
@@ -91,7 +92,7 @@ capi_error* call_autograd_pass(void* relayed, capi_u_autograd_ctx ctx, const cap
   const int64_t count = *outputs_count;
   if (count == 0 || list_fault(array.get(), count) != nullptr) return outcome;
   *outputs = static_cast<capi_u_tensor*>(std::calloc(count, sizeof(capi_u_tensor)));
-  if (*outputs == nullptr && outcome == nullptr) outcome = out_of_memory_error();
+  if (*outputs == nullptr && outcome == nullptr) outcome = ran_out_of_memory();
   return take_results(outcome, results, count, {"autograd_pass", "outputs", 0}, *outputs);
 }
 

@@ -1,11 +1,9 @@
 #include "managed/handles.h"
 
-#include <bit>
-
 #include "core/error.h"
 #include "core/exported.h"
 #include "handle_kinds.h"
-#include "managed/thread.h"
+#include "unmanaged/guard.h"
 
 namespace capi {
 
@@ -14,11 +12,6 @@ static_assert(kHandleKinds.size() <= HandleTable::kKinds);
 constinit HandleTable handle_table(capi_u_release);
 
 namespace {
-
-HandleTable::Cache* this_cache() noexcept {
-  ManagedThread* const thread = this_thread();
-  return thread != nullptr ? &thread->cache : nullptr;
-}
 
 capi_error* fault_error(HandleTable::Fault fault, const Place& place) noexcept {
   const char* text = "is not a managed handle";
@@ -29,29 +22,12 @@ capi_error* fault_error(HandleTable::Fault fault, const Place& place) noexcept {
 
 }  // namespace
 
-void* adopt_handle(void* object, uint8_t kind, const char* maker) noexcept {
-  ManagedThread* const thread = this_thread();
-  if (thread == nullptr || !thread->scopes().make_room()) return nullptr;
-  const HandleTable::Handle handle =
-      handle_table.insert(thread->cache, object, kind, maker, thread->scopes().innermost());
-  if (handle != 0) thread->scopes().add(handle);
-  return std::bit_cast<void*>(handle);
-}
-
-void* pin_handle(const void* handle, uint8_t kind, const Place& place, capi_error*& error) noexcept {
-  const HandleTable::Pinned pinned = handle_table.pin(bits_of(handle));
-  if (pinned.slot == nullptr) {
-    error = fault_error(pinned.fault, place);
-    return nullptr;
-  }
-  if (pinned.kind == kind) return pinned.slot->object;
+capi_error* refuse_handle(const void* handle, HandleTable::Pinned pinned, uint8_t kind, Place place) noexcept {
+  if (pinned.slot == nullptr) return fault_error(pinned.fault, place);
   unpin_handle(handle);
-  error = argument_error(CAPI_ERROR_INVALID_HANDLE, place.function, place.argument, place.item,
-                         {"is a handle of the kind ", kHandleKinds[pinned.kind], ", not ", kHandleKinds[kind]});
-  return nullptr;
+  return argument_error(CAPI_ERROR_INVALID_HANDLE, place.function, place.argument, place.item,
+                        {"is a handle of the kind ", kHandleKinds[pinned.kind], ", not ", kHandleKinds[kind]});
 }
-
-void unpin_handle(const void* handle) noexcept { handle_table.unpin(this_cache(), bits_of(handle)); }
 
 PinnedHandle::PinnedHandle(const void* handle, const Place& place) noexcept
     : target(handle_table.pin(bits_of(handle))), handle_(handle) {
@@ -87,5 +63,5 @@ capi_error* capi_m_duplicate(void* handle, void** copy) {
     return nullptr;
   }
   capi_u_release(object);
-  return out_of_memory_error();
+  return ran_out_of_memory();
 }

@@ -9,6 +9,7 @@
 #include "core/exported.h"
 #include "managed/handles.h"
 #include "managed/thread.h"
+#include "unmanaged/guard.h"
 
 namespace capi {
 namespace {
@@ -86,7 +87,7 @@ using namespace capi;
 
 capi_error* capi_m_scope_enter(int64_t* scope) {
   ManagedThread* const thread = this_thread();
-  if (thread == nullptr || !thread->scopes().enter()) return out_of_memory_error();
+  if (thread == nullptr || !thread->scopes().enter()) return ran_out_of_memory();
   if (scope != nullptr) *scope = static_cast<int64_t>(thread->scopes().innermost());
   return nullptr;
 }
@@ -113,7 +114,7 @@ capi_error* capi_m_scope_escape(void* handle) {
   const PinnedHandle pinned(handle, {"scope_escape", "handle"});
   if (pinned.error != nullptr) return pinned.error;
   ManagedThread* const thread = this_thread();
-  return thread == nullptr || thread->scopes().escape(bits_of(handle)) ? nullptr : out_of_memory_error();
+  return thread == nullptr || thread->scopes().escape(bits_of(handle)) ? nullptr : ran_out_of_memory();
 }
 
 capi_error* capi_m_scope_detach(void* handle) {

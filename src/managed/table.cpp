@@ -4,56 +4,11 @@
 #include <utility>
 
 namespace capi {
-namespace {
 
 using std::memory_order_acq_rel;
 using std::memory_order_acquire;
 using std::memory_order_relaxed;
 using std::memory_order_release;
-
-// A slot's state, from the top: the live bit and the generation, as in its handle; then the kind; then the pins.
-constexpr uint64_t kLive = uint64_t{1} << 63U;
-constexpr uint64_t kTopHalf = ~uint64_t{0} << 32U;
-constexpr uint32_t kKindShift = 28;
-constexpr uint64_t kPins = (uint64_t{1} << kKindShift) - 1;
-
-uint32_t index_of(uint64_t handle) { return static_cast<uint32_t>(handle); }
-uint32_t generation_of(uint64_t word) { return static_cast<uint32_t>((word & ~kLive) >> 32U); }
-uint8_t kind_of(uint64_t state) { return static_cast<uint8_t>(index_of(state) >> kKindShift); }
-bool is_live_as(uint64_t state, uint64_t handle) { return (state & kTopHalf) == (handle & kTopHalf); }
-
-// With one writer this needs no atomic addition, which would cost as much as the rest of a release.
-void add(std::atomic<int64_t>& count, int64_t change) {
-  count.store(count.load(memory_order_relaxed) + change, memory_order_relaxed);
-}
-
-}  // namespace
-
-HandleTable::Slot* HandleTable::find(uint32_t index) const noexcept {
-  Slot* segment = segments_[index >> kSegmentBits].load(memory_order_acquire);
-  return segment != nullptr ? &segment[index % kSegmentSlots] : nullptr;
-}
-
-HandleTable::Slot& HandleTable::at(uint32_t index) const noexcept {
-  return segments_[index >> kSegmentBits].load(memory_order_acquire)[index % kSegmentSlots];
-}
-
-HandleTable::Handle HandleTable::insert(Cache& cache, void* object, uint8_t kind, const char* maker,
-                                        uint64_t owner) noexcept {
-  if (cache.first == 0 && !refill(cache)) return 0;
-  const uint32_t index = cache.first;
-  Slot& slot = at(index);
-  cache.first = index_of(slot.link.load(memory_order_relaxed));
-  cache.count -= cache.count > 0 ? 1 : 0;
-
-  slot.object = object;
-  slot.maker = maker;
-  slot.link.store(owner, memory_order_release);
-  const uint64_t top = kLive | (uint64_t{generation_of(slot.state.load(memory_order_relaxed)) + 1} << 32U);
-  slot.state.store(top | (uint64_t{kind} << kKindShift), memory_order_release);
-  add(cache.made_less_released[kind], 1);
-  return top | index;
-}
 
 // The state is read second: if the handle is live even then, the link was its owner and not a later use's.
 uint64_t HandleTable::owner(Handle handle) const noexcept {
@@ -70,42 +25,6 @@ HandleTable::Handle HandleTable::live_handle_at(uint32_t index) const noexcept {
   const Slot* slot = find(index);
   const uint64_t state = slot != nullptr ? slot->state.load(memory_order_relaxed) : 0;
   return (state & kLive) != 0 ? (state & kTopHalf) | index : 0;
-}
-
-HandleTable::Pinned HandleTable::pin(Handle handle) noexcept {
-  Slot* slot = (handle & kLive) != 0 ? find(index_of(handle)) : nullptr;
-  if (slot == nullptr) return {Fault::Foreign};
-  uint64_t state = slot->state.load(memory_order_relaxed);
-  do {
-    if (!is_live_as(state, handle)) {
-      const bool was_issued = generation_of(handle) != 0 && generation_of(handle) <= generation_of(state);
-      return {was_issued ? Fault::Stale : Fault::Foreign};
-    }
-    if ((state & kPins) == kPins) return {Fault::TooManyPins};
-  } while (!slot->state.compare_exchange_weak(state, state + 1, memory_order_acquire, memory_order_relaxed));
-  return {Fault::None, kind_of(state), slot};
-}
-
-void HandleTable::unpin(Cache* cache, Handle handle) noexcept {
-  const uint64_t state = at(index_of(handle)).state.fetch_sub(1, memory_order_acq_rel) - 1;
-  if ((state & (kLive | kPins)) == 0) recycle(cache, index_of(handle), generation_of(state));
-}
-
-bool HandleTable::release(Cache* cache, Handle handle) noexcept {
-  Slot* slot = (handle & kLive) != 0 ? find(index_of(handle)) : nullptr;
-  if (slot == nullptr) return false;
-  uint64_t state = slot->state.load(memory_order_relaxed);
-  do {
-    if (!is_live_as(state, handle)) return false;
-  } while (!slot->state.compare_exchange_weak(state, state & ~kLive, memory_order_acq_rel, memory_order_relaxed));
-
-  if (cache != nullptr) {
-    add(cache->made_less_released[kind_of(state)], -1);
-  } else {
-    released_without_cache_[kind_of(state)].fetch_add(1, memory_order_relaxed);
-  }
-  if ((state & kPins) == 0) recycle(cache, index_of(handle), generation_of(state));
-  return true;
 }
 
 // The object goes last: its destructor may run host code, which may use the table again.

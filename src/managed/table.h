@@ -73,6 +73,22 @@ class HandleTable {
   static constexpr uint32_t kSegmentSlots = 1U << kSegmentBits;
   static constexpr uint32_t kBatchSlots = 256;
 
+  // A slot's state, from the top: the live bit and the generation, as in its handle; then the kind; then the pins.
+  static constexpr uint64_t kLive = uint64_t{1} << 63U;
+  static constexpr uint64_t kTopHalf = ~uint64_t{0} << 32U;
+  static constexpr uint32_t kKindShift = 28;
+  static constexpr uint64_t kPins = (uint64_t{1} << kKindShift) - 1;
+
+  static uint32_t index_of(uint64_t handle) { return static_cast<uint32_t>(handle); }
+  static uint32_t generation_of(uint64_t word) { return static_cast<uint32_t>((word & ~kLive) >> 32U); }
+  static uint8_t kind_of(uint64_t state) { return static_cast<uint8_t>(index_of(state) >> kKindShift); }
+  static bool is_live_as(uint64_t state, uint64_t handle) { return (state & kTopHalf) == (handle & kTopHalf); }
+
+  // With one writer this needs no atomic addition, which would cost as much as the rest of a release.
+  static void add(std::atomic<int64_t>& count, int64_t change) {
+    count.store(count.load(std::memory_order_relaxed) + change, std::memory_order_relaxed);
+  }
+
   [[nodiscard]] Slot* find(uint32_t index) const noexcept;
   [[nodiscard]] Slot& at(uint32_t index) const noexcept;
   bool refill(Cache& cache) noexcept;
@@ -90,5 +106,71 @@ class HandleTable {
   // Slots never move and are never freed, which is what lets them be read with no lock.
   alignas(64) std::array<std::atomic<Slot*>, size_t{1} << (32 - kSegmentBits)> segments_{};
 };
+
+// What every call does is inline.
+
+inline HandleTable::Slot* HandleTable::find(uint32_t index) const noexcept {
+  Slot* segment = segments_[index >> kSegmentBits].load(std::memory_order_acquire);
+  return segment != nullptr ? &segment[index % kSegmentSlots] : nullptr;
+}
+
+inline HandleTable::Slot& HandleTable::at(uint32_t index) const noexcept {
+  return segments_[index >> kSegmentBits].load(std::memory_order_acquire)[index % kSegmentSlots];
+}
+
+inline HandleTable::Handle HandleTable::insert(Cache& cache, void* object, uint8_t kind, const char* maker,
+                                               uint64_t owner) noexcept {
+  if (cache.first == 0 && !refill(cache)) return 0;
+  const uint32_t index = cache.first;
+  Slot& slot = at(index);
+  cache.first = index_of(slot.link.load(std::memory_order_relaxed));
+  cache.count -= cache.count > 0 ? 1 : 0;
+
+  slot.object = object;
+  slot.maker = maker;
+  slot.link.store(owner, std::memory_order_release);
+  const uint64_t top = kLive | (uint64_t{generation_of(slot.state.load(std::memory_order_relaxed)) + 1} << 32U);
+  slot.state.store(top | (uint64_t{kind} << kKindShift), std::memory_order_release);
+  add(cache.made_less_released[kind], 1);
+  return top | index;
+}
+
+inline HandleTable::Pinned HandleTable::pin(Handle handle) noexcept {
+  Slot* slot = (handle & kLive) != 0 ? find(index_of(handle)) : nullptr;
+  if (slot == nullptr) return {Fault::Foreign};
+  uint64_t state = slot->state.load(std::memory_order_relaxed);
+  do {
+    if (!is_live_as(state, handle)) {
+      const bool was_issued = generation_of(handle) != 0 && generation_of(handle) <= generation_of(state);
+      return {was_issued ? Fault::Stale : Fault::Foreign};
+    }
+    if ((state & kPins) == kPins) return {Fault::TooManyPins};
+  } while (
+      !slot->state.compare_exchange_weak(state, state + 1, std::memory_order_acquire, std::memory_order_relaxed));
+  return {Fault::None, kind_of(state), slot};
+}
+
+inline void HandleTable::unpin(Cache* cache, Handle handle) noexcept {
+  const uint64_t state = at(index_of(handle)).state.fetch_sub(1, std::memory_order_acq_rel) - 1;
+  if ((state & (kLive | kPins)) == 0) recycle(cache, index_of(handle), generation_of(state));
+}
+
+inline bool HandleTable::release(Cache* cache, Handle handle) noexcept {
+  Slot* slot = (handle & kLive) != 0 ? find(index_of(handle)) : nullptr;
+  if (slot == nullptr) return false;
+  uint64_t state = slot->state.load(std::memory_order_relaxed);
+  do {
+    if (!is_live_as(state, handle)) return false;
+  } while (!slot->state.compare_exchange_weak(state, state & ~kLive, std::memory_order_acq_rel,
+                                              std::memory_order_relaxed));
+
+  if (cache != nullptr) {
+    add(cache->made_less_released[kind_of(state)], -1);
+  } else {
+    released_without_cache_[kind_of(state)].fetch_add(1, std::memory_order_relaxed);
+  }
+  if ((state & kPins) == 0) recycle(cache, index_of(handle), generation_of(state));
+  return true;
+}
 
 }  // namespace capi

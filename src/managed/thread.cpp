@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/exported.h"
+#include "unmanaged/guard.h"
 
 namespace capi {
 namespace {
@@ -43,14 +44,14 @@ using namespace capi;
 capi_error* capi_context_new(capi_context** context) {
   if (context == nullptr) return nullptr;
   auto* const made = new (std::nothrow) capi_context;
-  if (made == nullptr) return out_of_memory_error();
+  if (made == nullptr) return ran_out_of_memory();
   *context = made;
   return nullptr;
 }
 
 capi_error* capi_context_switch(capi_context* next, capi_context** previous) {
   ManagedThread* const thread = this_thread();
-  if (thread == nullptr) return out_of_memory_error();
+  if (thread == nullptr) return ran_out_of_memory();
   capi_context* const target = next != nullptr ? next : &thread->own;
   capi_context* before = next;
   if (target != thread->current) {

@@ -83,6 +83,8 @@ bool BlockCache::grow(size_t size, ByAddress::node_type node) noexcept {
   madvise(start, mapped, MADV_HUGEPAGE);
   node.key() = reinterpret_cast<uintptr_t>(start);
   node.mapped().size = mapped;
+  lowest_ = std::min(lowest_.load(), node.key());
+  highest_ = std::max(highest_.load(), node.key() + mapped);
   set_free(stretches_.insert(std::move(node)).position);
   return true;
 }

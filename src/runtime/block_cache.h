@@ -2,6 +2,7 @@
 // page fault for every 4 KB.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -30,6 +31,20 @@ class BlockCache {
   void* allocate(size_t bytes) noexcept;
   // Gives the bytes that were asked for, or 0 for a block that is not one of these. It needs no memory.
   size_t release(void* block) noexcept;
+
+  // With no lock: false for nearly every block of malloc's.
+  [[nodiscard]] bool may_hold(const void* block) const noexcept {
+    const auto address = reinterpret_cast<uintptr_t>(block);
+    return address % kPage == 0 && address >= lowest_.load(std::memory_order_relaxed) &&
+           address < highest_.load(std::memory_order_relaxed);
+  }
+
+  // For now, unlike the limit. It takes the lock only if there is more.
+  void keep_at_most(size_t bytes) noexcept {
+    if (cached_.load(std::memory_order_relaxed) <= bytes) return;
+    const std::scoped_lock lock(mutex);
+    shrink_to(bytes);
+  }
 
   // Says whether there was anything to give back.
   bool trim() noexcept;
@@ -61,7 +76,9 @@ class BlockCache {
   size_t limit_;
   size_t used_ = 0;
   size_t most_used_ = 0;
-  size_t cached_ = 0;
+  std::atomic<size_t> cached_{0};  // these three are written only under the lock
+  std::atomic<uintptr_t> lowest_{UINTPTR_MAX};
+  std::atomic<uintptr_t> highest_{0};
   int64_t hits_ = 0;
   int64_t misses_ = 0;
 };

@@ -12,8 +12,11 @@
 #include <cstring>
 #include <new>
 
+#include "core/per_thread.h"
 #include "runtime/block_cache.h"
+#include "runtime/cpu_bytes.h"
 #include "runtime/refusals.h"
+#include "runtime/small_blocks.h"
 
 namespace capi::runtime {
 namespace {
@@ -25,9 +28,7 @@ constexpr size_t kLeastCached = size_t{128} << 10U;
 constexpr size_t kFirstCacheLimit = size_t{1} << 30U;
 
 std::atomic<bool> caching{false};
-
-alignas(64) std::atomic<int64_t> live{0};
-std::atomic<int64_t> peak{0};
+std::atomic<bool> short_of_memory{false};
 
 // oneDNN frees a block through whichever allocator is current, so we may be handed one made before we came, and a
 // later allocator may be handed one of ours. Both work for those from malloc, which are LibTorch's own blocks with
@@ -42,49 +43,57 @@ uint64_t seal_of(const void* block, uint64_t bytes) {
   return (reinterpret_cast<uintptr_t>(block) * kOdd) ^ ~bytes;
 }
 
-void* trailer_place(void* block) {
-  const size_t size = malloc_usable_size(block);
-  return size > sizeof(Trailer) ? static_cast<char*>(block) + size - sizeof(Trailer) : nullptr;
+// The cache bounds itself by its own blocks. This holds it to a tenth over the most that all have taken.
+void count(size_t bytes) {
+  constexpr int64_t kSlack = int64_t{8} << 20;
+  block_cache().keep_at_most(static_cast<size_t>(count_allocated(static_cast<int64_t>(bytes)) + kSlack));
 }
 
-void count(size_t bytes) {
-  const auto added = static_cast<int64_t>(bytes);
-  const int64_t now = live.fetch_add(added, memory_order_relaxed) + added;
-  int64_t most = peak.load(memory_order_relaxed);
-  while (most < now && !peak.compare_exchange_weak(most, now, memory_order_relaxed)) {
-  }
+SmallBlocks* small_blocks(size_t size) {
+  return size <= SmallBlocks::kLargest && is_caching() ? PerThread<SmallBlocks>::mine() : nullptr;
 }
 
 void* from_malloc(size_t bytes) {
-  void* const block = c10::alloc_cpu(bytes + sizeof(Trailer));
+  const size_t needed = bytes + sizeof(Trailer);
+  const size_t size = SmallBlocks::size_for(needed);
+  SmallBlocks* const kept = small_blocks(size);
+  void* block = kept != nullptr ? kept->take(size) : nullptr;
+  if (block == nullptr) block = c10::alloc_cpu(kept != nullptr ? size : needed);
   const Trailer trailer{bytes, seal_of(block, bytes)};
-  if (void* place = trailer_place(block)) std::memcpy(place, &trailer, sizeof trailer);
+  if (const size_t room = malloc_usable_size(block); room > sizeof trailer)
+    std::memcpy(static_cast<char*>(block) + room - sizeof trailer, &trailer, sizeof trailer);
   return block;
 }
 
 // Gives the bytes that were counted for it.
 size_t back_to_malloc(void* block) {
-  size_t bytes = 0;
-  if (void* place = trailer_place(block)) {
-    Trailer trailer;
-    std::memcpy(&trailer, place, sizeof trailer);
-    if (trailer.seal == seal_of(block, trailer.bytes)) {
-      bytes = trailer.bytes;
-      std::memset(place, 0, sizeof trailer);  // or the next block at this address might pass for ours
-    }
+  Trailer trailer;
+  const size_t room = malloc_usable_size(block);
+  void* const place = room > sizeof trailer ? static_cast<char*>(block) + room - sizeof trailer : nullptr;
+  if (place != nullptr) std::memcpy(&trailer, place, sizeof trailer);
+  if (place == nullptr || trailer.seal != seal_of(block, trailer.bytes)) {
+    c10::free_cpu(block);
+    return 0;
   }
-  c10::free_cpu(block);
-  return bytes;
+  std::memset(place, 0, sizeof trailer);  // or the next block at this address might pass for ours
+  const size_t size = SmallBlocks::size_for(trailer.bytes + sizeof trailer);
+  SmallBlocks* const kept = size <= room ? small_blocks(size) : nullptr;
+  if (kept == nullptr || !kept->keep(block, size)) c10::free_cpu(block);
+  return trailer.bytes;
 }
 
 void* obtain(size_t bytes) {
   if (bytes >= kLeastCached && is_caching()) {
-    if (void* block = block_cache().allocate(bytes)) return block;
+    if (void* block = block_cache().allocate(bytes)) {
+      short_of_memory.store(false, memory_order_relaxed);
+      return block;
+    }
   }
   try {
     return from_malloc(bytes);
-  } catch (const c10::Error&) {
-    if (!block_cache().trim()) throw;
+  } catch (const std::exception&) {
+    if (!is_caching()) throw;
+    trim_caches();
   }
   return from_malloc(bytes);
 }
@@ -92,14 +101,13 @@ void* obtain(size_t bytes) {
 void release(void* block) {
   if (block == nullptr) return;
   c10::profiledCPUMemoryReporter().Delete(block);
-  // Few of malloc's blocks start a page, so few go the way of the lock.
-  size_t bytes = reinterpret_cast<uintptr_t>(block) % BlockCache::kPage == 0 ? block_cache().release(block) : 0;
+  size_t bytes = block_cache().may_hold(block) ? block_cache().release(block) : 0;
   if (bytes == 0) {
     bytes = back_to_malloc(block);
-  } else if (!is_caching()) {
+  } else if (!is_caching() || short_of_memory.load(memory_order_relaxed)) {
     block_cache().trim();
   }
-  live.fetch_sub(static_cast<int64_t>(bytes), memory_order_relaxed);
+  count_freed(static_cast<int64_t>(bytes));
 }
 
 class CountingAllocator final : public c10::Allocator {
@@ -168,11 +176,17 @@ bool is_caching() noexcept { return caching.load(memory_order_relaxed); }
 
 void set_caching(bool enabled) noexcept {
   caching = enabled;
-  if (!enabled) block_cache().trim();
+  if (!enabled) trim_caches();
 }
 
-int64_t cpu_live_bytes() noexcept { return live.load(memory_order_relaxed); }
-int64_t cpu_peak_bytes() noexcept { return peak.load(memory_order_relaxed); }
-void reset_cpu_peak() noexcept { peak.store(cpu_live_bytes(), memory_order_relaxed); }
+void trim_caches() noexcept {
+  block_cache().trim();
+  if (SmallBlocks* kept = PerThread<SmallBlocks>::mine_if_any()) kept->trim();
+}
+
+void note_shortage() noexcept {
+  short_of_memory.store(true, memory_order_relaxed);
+  trim_caches();
+}
 
 }  // namespace capi::runtime

@@ -2,8 +2,6 @@
 // host has set one, and never removed.
 #pragma once
 
-#include <cstdint>
-
 namespace capi::runtime {
 
 class BlockCache;
@@ -16,8 +14,11 @@ BlockCache& block_cache() noexcept;
 bool is_caching() noexcept;
 void set_caching(bool enabled) noexcept;
 
-int64_t cpu_live_bytes() noexcept;
-int64_t cpu_peak_bytes() noexcept;
-void reset_cpu_peak() noexcept;
+// Gives back the large blocks, and this thread's small ones.
+void trim_caches() noexcept;
+
+// Something found no memory. Until a large block is next needed none is kept, so that what the host now collects
+// is there for its second try.
+void note_shortage() noexcept;
 
 }  // namespace capi::runtime

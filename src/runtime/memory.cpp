@@ -3,6 +3,7 @@
 #include <c10/core/CachingDeviceAllocator.h>
 
 #include "runtime/cpu_allocator.h"
+#include "runtime/cpu_bytes.h"
 #include "runtime/devices.h"
 
 namespace capi::runtime {

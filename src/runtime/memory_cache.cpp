@@ -20,7 +20,7 @@ void memory_cache_set_limit(int64_t bytes) {
 
 int64_t memory_cache_limit() { return static_cast<int64_t>(block_cache().limit()); }
 
-void memory_cache_trim() { block_cache().trim(); }
+void memory_cache_trim() { trim_caches(); }
 
 std::tuple<int64_t, int64_t, int64_t, int64_t> memory_cache_stats() {
   const BlockCache::Figures figures = block_cache().figures();

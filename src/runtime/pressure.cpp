@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "declared/memory.h"
-#include "runtime/cpu_allocator.h"
+#include "runtime/cpu_bytes.h"
 #include "runtime/devices.h"
 #include "runtime/refusals.h"
 
@@ -29,7 +29,7 @@ struct Watch {
   std::atomic<bool> was_due{false};
 
   [[nodiscard]] int64_t live() const {
-    return type == at::kCPU ? cpu_live_bytes() : memory_live_bytes(at::Device(type, index));
+    return type == at::kCPU ? cpu_live_bytes_roughly() : memory_live_bytes(at::Device(type, index));
   }
 
   // Asking for growth by a half keeps the number of collections logarithmic while the live data grows. A factor

@@ -3,9 +3,11 @@
 
 #include <c10/util/Exception.h>
 
+#include <atomic>
+
 namespace capi::runtime {
 
 // Where the warnings of a call should go; nullptr to leave them to LibTorch.
-c10::WarningHandler* chosen_warning_handler() noexcept;
+extern std::atomic<c10::WarningHandler*> chosen_warning_handler;
 
 }  // namespace capi::runtime

@@ -49,20 +49,18 @@ Handler& the() {
   return *handler;
 }
 
-std::atomic<c10::WarningHandler*> chosen{nullptr};
-
 }  // namespace
 
-c10::WarningHandler* chosen_warning_handler() noexcept { return chosen.load(std::memory_order_acquire); }
+std::atomic<c10::WarningHandler*> chosen_warning_handler{nullptr};
 
-void warnings_print() { chosen = nullptr; }
+void warnings_print() { chosen_warning_handler = nullptr; }
 
-void warnings_silence() { chosen = &the<Silence>(); }
+void warnings_silence() { chosen_warning_handler = &the<Silence>(); }
 
 void warnings_queue(int64_t capacity) {
   if (capacity < 0) throw InvalidArgument("capacity", "is negative");
   the<Queue>().set_capacity(capacity);
-  chosen = &the<Queue>();
+  chosen_warning_handler = &the<Queue>();
 }
 
 std::tuple<std::vector<std::string>, int64_t> warnings_poll() { return the<Queue>().take(); }

@@ -13,6 +13,9 @@ capi_error* guard(const char* function, const Body& body) {
   return run_guarded(function, [](const void* erased) { (*static_cast<const Body*>(erased))(); }, &body);
 }
 
+// For an allocation that failed outside any guard.
+capi_error* ran_out_of_memory() noexcept;
+
 // For a published name whose operator the linked LibTorch lacks.
 capi_error* unavailable_operator(const char* function, const char* target, const char* version) noexcept;
 

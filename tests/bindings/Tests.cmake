@@ -15,7 +15,7 @@ function(add_bindings_tests)
     list(APPEND environment "PYTHONPATH=path_list_append:${folder}")
   endforeach()
 
-  add_test(NAME bindings_packages COMMAND "${here}/../support/python-packages.sh" "${python}" "${packages}" cffi)
+  add_test(NAME bindings_packages COMMAND "${PROJECT_SOURCE_DIR}/scripts/python-packages" "${python}" "${packages}" cffi)
   # A process each, since the Python binding must run where torch has not been imported.
   foreach(suite python declarations examples)
     add_test(NAME bindings_${suite} COMMAND "${python}" "${here}/${suite}_test.py")

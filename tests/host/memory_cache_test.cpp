@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include <atomic>
+#include <cstring>
 #include <fstream>
 #include <thread>
 
@@ -112,6 +113,51 @@ void run_short() {
   for (int i = 0; i < 2000; ++i) ones(kLarge / 64);
   REQUIRE(Stats().cached == 0);
 }
+
+void collect_after_running_out() {
+  load_with_cache();
+  capi_m_tensor garbage = ones(kLarge);
+  const int64_t too_many = int64_t{1} << 50;
+  REQUIRE(kind_of(CAPI(m_empty_l)(&too_many, 1, nullptr)) == CAPI_ERROR_OUT_OF_MEMORY);
+  CAPI(m_release)(garbage);
+  REQUIRE(Stats().cached == 0);
+  CAPI(m_release)(ones(kLarge));
+  REQUIRE(Stats().cached == kBytes);
+}
+
+TEST(MemoryCache, WhatIsCollectedAfterRunningOutGoesBackToTheSystem) {
+  EXPECT_CLEAN_EXIT(collect_after_running_out, "");
+}
+
+void turn_to_small_tensors() {
+  load_with_cache();
+  CAPI(m_release)(ones(25 * kLarge));
+  for (int i = 0; i < 20 * 64; ++i) ones(kLarge / 64);
+  REQUIRE(Stats().cached > 0 && Stats().cached <= 10 * kBytes);
+}
+
+TEST(MemoryCache, ItMakesRoomForTensorsThatAreTooSmallForIt) { EXPECT_CLEAN_EXIT(turn_to_small_tensors, "^$"); }
+
+void reuse_small_blocks() {
+  load_with_cache();
+  for (const bool at_first : {true, false}) {
+    for (size_t bytes = 1; bytes < 1100; ++bytes) {
+      REQUIRE(!CAPI(memory_cache_set_enabled)(at_first));
+      c10::DataPtr block = c10::GetCPUAllocator()->allocate(bytes);
+      REQUIRE(!CAPI(memory_cache_set_enabled)(true));
+      block.clear();
+      // The largest that might be given the same block.
+      const size_t more = ((bytes + 15) / 64 * 64) + 48;
+      block = c10::GetCPUAllocator()->allocate(more);
+      std::memset(block.get(), 1, more);
+      int64_t live = 0;
+      REQUIRE(reinterpret_cast<uintptr_t>(block.get()) % 64 == 0 && !CAPI(memory_live_bytes)(nullptr, &live));
+      REQUIRE(live == static_cast<int64_t>(more));
+    }
+  }
+}
+
+TEST(MemoryCache, ASmallBlockServesOnlyWhatFitsInIt) { EXPECT_CLEAN_EXIT(reuse_small_blocks, "^$"); }
 
 TEST(MemoryCache, ItGivesItsMemoryBackBeforeAnAllocationFails) {
   if (kSanitized) GTEST_SKIP() << "a sanitizer's address space cannot be limited";

@@ -13,7 +13,7 @@ function(add_python_test name needs)
     ENVIRONMENT_MODIFICATION "${environment}" FIXTURES_REQUIRED "${needs}" FIXTURES_SETUP ${name})
 endfunction()
 
-set(install "${CMAKE_CURRENT_SOURCE_DIR}/support/python-packages.sh" "${CAPI_TORCH_PYTHON}" "${packages}")
+set(install "${PROJECT_SOURCE_DIR}/scripts/python-packages" "${CAPI_TORCH_PYTHON}" "${packages}")
 add_python_test(python_packages "" ${install} numpy safetensors packaging)
 add_python_test(python_samples python_packages "${CAPI_TORCH_PYTHON}" -m samples "${samples}")
 set_tests_properties(runtime PROPERTIES FIXTURES_REQUIRED python_samples)

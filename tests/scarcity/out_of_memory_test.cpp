@@ -1,4 +1,5 @@
 // Running out of memory is an error of its own kind, which loses nothing and allows a retry.
+#include <c10/util/ScopeExit.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -16,6 +17,9 @@ BOTH_LAYERS(InjectedFailure);
 // Fails each allocation of `call` in turn, until it has none left to fail. `call` frees what it is given.
 template <class Call>
 void fail_each_allocation(Call call) {
+  // The cache would hide some allocations, and keep what looks like a leak.
+  ASSERT_OK(capi_memory_cache_set_enabled(false));
+  const auto restore = c10::make_scope_exit([] { EXPECT_OK(capi_memory_cache_set_enabled(true)); });
   ASSERT_OK(call());
   for (const bool keep_failing : {false, true}) {
     for (int64_t successes = 0;; ++successes) {

@@ -32,7 +32,6 @@ function call (Shape shape) symbol = shape (Pending ($ call (castFunPtr symbol))
 -- | One more argument, given how it is handed to the C function.
 through :: (forall r. a -> c -> (rest -> IO r) -> IO r) -> Shape rest f -> Shape c (a -> f)
 through give (Shape later) = Shape $ \(Pending pending) a -> later (Pending (\use -> pending (\c -> give a c use)))
-{-# INLINE through #-}
 
 arg :: Codec a w -> Shape c f -> Shape (w -> c) (a -> f)
 arg codec = through $ \a c use -> lend codec a (use . c)
@@ -119,3 +118,16 @@ outList codec = next 16 (\slot c -> c slot (slot `plusPtr` 8)) (each (receive co
       array <- peek (castPtr slot)
       count <- peekByteOff slot 8
       (mapM visit =<< peekArray (fromIntegral (count :: Int64)) array) <* freeResult (castPtr array)
+
+-- So that each of the common shapes becomes one function, with no closure between its steps.
+{-# INLINE function #-}
+{-# INLINE through #-}
+{-# INLINE arg #-}
+{-# INLINE lendRef #-}
+{-# INLINE ref #-}
+{-# INLINE maybeRef #-}
+{-# INLINE list #-}
+{-# INLINE checked #-}
+{-# INLINE into #-}
+{-# INLINE next #-}
+{-# INLINE out #-}

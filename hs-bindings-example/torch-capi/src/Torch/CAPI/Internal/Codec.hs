@@ -28,7 +28,6 @@ data Codec a c = Codec
 
 converted :: (a -> c) -> (c -> a) -> Codec a c
 converted to from = Codec (\a use -> use $! to a) (\c -> pure $! from c) (const (pure ()))
-{-# INLINE converted #-}
 
 plain :: Codec a a
 plain = converted id id
@@ -100,7 +99,17 @@ foreign import ccall unsafe "capi_free" freeResult :: Address -> IO ()
 
 -- | Throws the error that a function returned, if any. The caller masks.
 check :: Address -> IO ()
-check failure = when (failure /= nullPtr) $ do
+check failure = when (failure /= nullPtr) (raise failure)
+
+raise :: Address -> IO ()
+raise failure = do
   described <- TorchError . ErrorKind <$> c_errorKind failure <*> (receive string =<< c_errorMessage failure)
   c_errorRelease failure
   throwIO described
+
+-- So that each of the common shapes becomes one function, with no closure between its steps.
+{-# INLINE converted #-}
+{-# INLINE orElse #-}
+{-# INLINE orNull #-}
+{-# INLINE orZero #-}
+{-# INLINE check #-}

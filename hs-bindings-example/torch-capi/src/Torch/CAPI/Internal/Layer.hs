@@ -38,9 +38,13 @@ managed = Layer
       , abandon = releaseManaged
       }
   , polling = (relieve >>)
-  , retrying = \call -> relieve >> call `catch` \failure ->
-      if errorKind failure == ErrorOutOfMemory then collect performMajorGC >> call else throwIO failure
+  , retrying = retry
   }
+
+retry :: IO r -> IO r
+retry call = relieve >> call `catch` \failure ->
+  if errorKind failure == ErrorOutOfMemory then collect performMajorGC >> call else throwIO failure
+{-# NOINLINE retry #-}
 
 collected :: Codec (ForeignPtr a) Address
 collected = Codec
@@ -68,3 +72,8 @@ relieve = whenDue $ do
 -- | GHC runs the finalizers that one collection finds at the start of the next.
 collect :: IO () -> IO ()
 collect search = search >> performMinorGC
+
+-- So that each of the common shapes becomes one function, with no closure between its steps.
+{-# INLINE unmanaged #-}
+{-# INLINE managed #-}
+{-# INLINE collected #-}
