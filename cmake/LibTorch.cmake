@@ -90,3 +90,20 @@ target_link_libraries(capi_libtorch INTERFACE
   "${CAPI_TORCH_LIB}/libtorch_cpu.so" "${CAPI_TORCH_LIB}/libc10.so")
 # An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that leads to some other LibTorch.
 target_link_options(capi_libtorch INTERFACE LINKER:--disable-new-dtags)
+
+# Where an installed file looks for LibTorch, given the way from it to the prefix's libraries: through the link
+# torch_capi/libtorch there, if the user has made one, and then where the build found it.
+function(capi_libtorch_search_path libraries result)
+  set(linked "${libraries}/torch_capi/libtorch")
+  set(through_link "${linked}")
+  set(as_built "${CAPI_TORCH_LIB}")
+  foreach(library IN LISTS CAPI_NVRTC)
+    get_filename_component(folder "${library}" DIRECTORY)
+    file(RELATIVE_PATH beside "${CAPI_TORCH_ROOT}/lib" "${folder}")
+    list(APPEND through_link "${linked}/${beside}")
+    list(APPEND as_built "${folder}")
+  endforeach()
+  set(path ${through_link} ${as_built})
+  list(REMOVE_DUPLICATES path)
+  set(${result} "${path}" PARENT_SCOPE)
+endfunction()

@@ -12,6 +12,7 @@ inline constexpr std::string_view kBanner = "/* Written by torch-capi-gen. Chang
 
 Files emit_headers(const Model& model);
 Files emit_manifest(const Model& model);
+Files emit_reference(const Model& model);
 Files emit_exports(const Model& model);
 Files emit_core_tables(const Model& model);
 

@@ -48,8 +48,8 @@ void add_layer(Files& files, const Model& model, Layer layer, const HaskellShape
     const Function& function = model.functions[i];
     if (!is_shared(function) && !in_layer(function, layer)) continue;
     exports.push_back(haskell_name(function.name));
-    text += fmt::format("{0}{1} :: {2}\n{1} = {3} c'{1}\nforeign import ccall \"&{4}\" c'{1} :: Symbol\n\n",
-                        haddock_of(function, model), exports.back(), haskell_signature(function.signature, layer),
+    text += fmt::format("{0}{2}\n{1} = {3} c'{1}\nforeign import ccall \"&{4}\" c'{1} :: Symbol\n\n",
+                        haddock_of(function, model), exports.back(), haskell_declaration(function, layer),
                         shapes.expression(i, layer), symbol(function, layer));
   }
   add_module(files, "Torch.CAPI." + camel_case(layer_name(layer)),

@@ -144,6 +144,7 @@ Json function_entry(const Function& function, const Model& model) {
     if (!is_shared(function) && !in_layer(function, layer)) continue;
     json["symbols"][std::string(layer_name(layer))] = symbol(function, layer);
     json["prototypes"][std::string(layer_name(layer))] = prototype(function, layer) + ";";
+    json["haskell"][std::string(layer_name(layer))] = haskell_declaration(function, layer);
   }
   if (function.kind == Kind::Function) json["bare_symbol"] = function.name;
   add_signature(json, function);

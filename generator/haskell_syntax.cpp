@@ -55,6 +55,10 @@ std::string haskell_signature(const Signature& signature, Layer layer) {
   return text + (atomic ? "IO " + all : "IO (" + all + ")");
 }
 
+std::string haskell_declaration(const Function& function, Layer layer) {
+  return haskell_name(function.name) + " :: " + haskell_signature(function.signature, layer);
+}
+
 bool has_maybe(const Type& type) {
   using enum Shape;
   return std::ranges::count(std::array{Pointer, Consumed, AnyHandle, AnyForeign}, type.shape) == 0;

@@ -20,6 +20,9 @@ std::string haskell_type(const Type& type, Layer layer);
 // "ForeignPtr Tensor -> Maybe Int64 -> IO ()".
 std::string haskell_signature(const Signature& signature, Layer layer);
 
+// "relu_t :: ForeignPtr Tensor -> IO (ForeignPtr Tensor)".
+std::string haskell_declaration(const Function& function, Layer layer);
+
 // Whether None is a Maybe for this type. A plain pointer has nullPtr, and a release has no use for one.
 bool has_maybe(const Type& type);
 

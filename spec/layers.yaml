@@ -126,3 +126,7 @@
     capi_deleter_poll.
   layers: []
   constant_time: true
+
+- declare: dlpack_release(dlpack? source) -> () returns void
+  doc: Calls the deleter of a DLPack tensor that nobody took.
+  layers: []

@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp runtime/*.cpp runtime/*/*.cpp unmanaged/*.cpp managed/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+  process/*.cpp core/*.cpp runtime/*.cpp runtime/*/*.cpp unmanaged/*.cpp managed/*.cpp)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -10,7 +11,8 @@ function(add_capi_library name version_script)
   add_library(torch_capi::${name} ALIAS ${name})
   add_dependencies(${name} capi_generate)
   target_include_directories(${name}
-    PUBLIC "${PROJECT_BINARY_DIR}/include" PRIVATE "${PROJECT_SOURCE_DIR}/src" "${CAPI_GENERATED}")
+    PUBLIC "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+    PRIVATE "${PROJECT_SOURCE_DIR}/src" "${CAPI_GENERATED}")
   target_compile_options(${name} PRIVATE -fno-strict-aliasing -fno-semantic-interposition)
   target_link_libraries(${name} PRIVATE capi_libtorch capi_warnings Threads::Threads ${CMAKE_DL_LIBS})
   target_link_options(${name} PRIVATE
@@ -19,8 +21,11 @@ function(add_capi_library name version_script)
     LINKER:--no-undefined
     LINKER:-Bsymbolic-functions  # a managed wrapper calls its twin directly
     LINKER:-z,nodelete)          # threads and tensors hold pointers to our code, so dlclose must leave it
+  capi_libtorch_search_path("$ORIGIN" search_path)
+  list(APPEND search_path ${CMAKE_INSTALL_RPATH})
   set_target_properties(${name} PROPERTIES
-    VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+    INSTALL_RPATH "${search_path}"
+    VERSION 1.${PROJECT_VERSION}
     SOVERSION 1
     DEFINE_SYMBOL ""
     CXX_VISIBILITY_PRESET hidden

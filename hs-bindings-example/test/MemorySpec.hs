@@ -26,7 +26,7 @@ status name = do
 withRoomFor :: Int64 -> IO a -> IO a
 withRoomFor room action = do
   limits <- getResourceLimit ResourceTotalMemory
-  size <- settle >> status "VmSize"
+  size <- settle >> memory_cache_trim >> status "VmSize"
   bracket_
     (memory_set_budget Nothing Nothing >> setResourceLimit ResourceTotalMemory limits { softLimit = ResourceLimit (toInteger (size + room)) })
     (setResourceLimit ResourceTotalMemory limits >> memory_set_budget Nothing (Just (256 * 1024 * 1024)))

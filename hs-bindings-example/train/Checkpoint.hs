@@ -28,6 +28,6 @@ resume path network optimizer = withScope $ do
         pure tensor
   noGrad $ forM_ (namedParameters network) $ \(name, parameter) ->
     tensor_copy__t parameter =<< named ("model." ++ name) =<< tensor_sizes parameter
-  uncurry (optimizer_load_state optimizer) $
+  uncurry (optimizer_set_state optimizer) $
     unzip [(name, tensor) | (whole, tensor) <- saved, Just name <- [stripPrefix "optimizer." whole]]
   sum <$> (toList =<< named "epochs" [])

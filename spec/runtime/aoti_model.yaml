@@ -1,7 +1,7 @@
-- declare: aoti_model_load(string path, string? name, int? device_index) -> (aoti_model result)
+- declare: aoti_model_load(string path, string? name, device? device) -> (aoti_model result)
   doc: >-
     Loads a .pt2 package that AOTInductor compiled. It is machine code, so the file must be trusted. The name picks one
-    of several models in it, and is "model" by default. The index picks a device of the type that it was compiled for.
+    of several models in it, and is "model" by default. The device must be of the type that it was compiled for.
 
 - declare: aoti_model_run(aoti_model self, tensor_list inputs) -> (tensor_list outputs)
   doc: >-

@@ -22,8 +22,8 @@
   doc: The name of the step that backward would take from this tensor, such as "MulBackward0"; "" for a leaf.
 
 - declare: >-
-    autograd_backward(tensor_list outputs, optional_tensor_list grad_outputs, bool? retain_graph, bool create_graph,
-    tensor_list inputs) -> ()
+    autograd_backward(tensor_list outputs, tensor_list inputs, optional_tensor_list grad_outputs, bool? retain_graph,
+    bool create_graph) -> ()
   doc: >-
     As tensor_backward, from several tensors in one pass. grad_outputs is empty, or has an item for each output,
     which may be NULL where that has one element. If inputs is not empty, only those tensors gather a gradient.

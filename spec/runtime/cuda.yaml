@@ -16,13 +16,13 @@
 - declare: cuda_current_device() -> (int index)
   doc: The GPU that a cuda device with no index stands for, on this thread.
 
-- declare: cuda_set_device(int index) -> ()
+- declare: cuda_set_current_device(int index) -> ()
   doc: Sets this thread's current GPU. A coroutine should use mode_enter_device, which its context holds.
 
 - declare: cuda_synchronize(int? index) -> ()
   doc: Waits for all work on all streams of a GPU, by default the current one.
 
-- declare: cuda_manual_seed(int seed, int? index) -> ()
+- declare: cuda_manual_seed(int? index, int seed) -> ()
   doc: Seeds the default generator of one GPU, by default the current one. manual_seed seeds those of all.
 
 - declare: cuda_set_tf32(bool for_matmul, bool for_cudnn) -> ()

@@ -8,10 +8,10 @@
 - declare: cuda_memory_info(int? index) -> (int free_bytes, int total_bytes)
   doc: The memory of a GPU, by default the current one, as its driver sees it, other processes' use included.
 
-- declare: cuda_empty_cache() -> ()
+- declare: cuda_memory_trim() -> ()
   doc: Gives the blocks that no tensor uses back to the driver, on all GPUs.
 
-- declare: cuda_set_memory_fraction(double fraction, int? index) -> ()
+- declare: cuda_memory_set_fraction(int? index, double fraction) -> ()
   doc: >-
     Has the allocator run out of memory beyond that share, from 0 to 1, of a GPU, by default the current one. It needs a
     build with the CUDA Toolkit.

@@ -8,6 +8,3 @@
     Makes a tensor over another library's memory, with no copy. It takes the source over, and calls its deleter exactly
     once, on any thread: when the last tensor over the memory goes, or before this call returns if it fails. Nothing
     stops a write to memory that the source flags as read-only.
-
-- declare: dlpack_release(dlpack? source) -> ()
-  doc: Calls the deleter of a DLPack tensor that nobody took.

@@ -28,5 +28,5 @@
 - declare: grad_scaler_state(grad_scaler self) -> (string_list names, tensor_list tensors)
   doc: The scale, the settings and the count of good iterations, as named tensors with a "format_version".
 
-- declare: grad_scaler_load_state(grad_scaler! self, string_list names, tensor_list tensors) -> ()
+- declare: grad_scaler_set_state(grad_scaler! self, string_list names, tensor_list tensors) -> ()
   doc: Takes what grad_scaler_state gave, in any order. If anything is wrong, nothing changes.

@@ -18,7 +18,7 @@
 - declare: memory_cache_trim() -> ()
   doc: Gives all the cache's unused memory back to the system.
 
-- declare: memory_cache_stats() -> (int used_bytes, int cached_bytes, int hits, int misses)
+- declare: memory_cache_stats() -> (string_list names, int_list values)
   doc: >-
-    The bytes of the cache that tensors hold, in whole pages, and those that are unused; and how many blocks have come
-    from unused memory, and how many from the system.
+    The cache's statistics, by name: "used_bytes" that tensors hold, in whole pages, and "cached_bytes" that are unused;
+    "hits", the blocks that have come from unused memory, and "misses", those from the system.

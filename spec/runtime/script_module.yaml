@@ -23,11 +23,11 @@
 - declare: script_module_training(script_module self) -> (bool training)
   doc: Whether the module is in training mode. A frozen one is not.
 
-- declare: script_module_named_parameters(script_module self) -> (string_list names, tensor_list tensors)
+- declare: script_module_params(script_module self) -> (string_list names, tensor_list tensors)
   doc: The module's own parameter tensors and its submodules', with no copy. As in Python, a tied one stands once.
 
-- declare: script_module_named_buffers(script_module self) -> (string_list names, tensor_list tensors)
-  doc: As script_module_named_parameters, for the buffers, such as a batch norm's running mean.
+- declare: script_module_buffers(script_module self) -> (string_list names, tensor_list tensors)
+  doc: As script_module_params, for the buffers, such as a batch norm's running mean.
 
 - declare: script_module_to(script_module! self, device? device, dtype? dtype) -> ()
   doc: >-

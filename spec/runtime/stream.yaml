@@ -23,5 +23,5 @@
     The stream for a cudaStream_t that the host made on a GPU, by default the current one; NULL is the default stream.
     The host keeps it alive while it, or memory allocated on it, is in use. It needs a build with the CUDA Toolkit.
 
-- declare: cuda_stream_native(stream self) -> (pointer native)
+- declare: cuda_stream_to_native(stream self) -> (pointer native)
   doc: The cudaStream_t of a stream, for the host's own kernels. It needs a build with the CUDA Toolkit.

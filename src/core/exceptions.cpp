@@ -11,6 +11,7 @@
 
 #include "core/error.h"
 #include "core/exported.h"
+#include "process/out_of_memory.h"
 
 namespace capi {
 namespace {
@@ -46,15 +47,8 @@ bool is(const std::exception& failure) {
   return dynamic_cast<const Kind*>(&failure) != nullptr;
 }
 
-// The CPU allocator has no exception type of its own, and TorchScript and autograd rethrow only the text.
-bool tells_of_no_memory(const std::exception& failure, std::string_view message) {
-  return is<c10::OutOfMemoryError>(failure) || is<std::bad_alloc>(failure) ||
-         message.find("DefaultCPUAllocator: can't allocate memory") != std::string_view::npos ||
-         message.find("DefaultCPUAllocator: not enough memory") != std::string_view::npos;
-}
-
-int32_t kind_of(const std::exception& failure, std::string_view message) {
-  if (tells_of_no_memory(failure, message)) return CAPI_ERROR_OUT_OF_MEMORY;
+int32_t kind_of(const std::exception& failure) {
+  if (is_out_of_memory(failure)) return CAPI_ERROR_OUT_OF_MEMORY;
   if (is<c10::IndexError>(failure) || is<std::out_of_range>(failure)) return CAPI_ERROR_INDEX;
   if (is<c10::ValueError>(failure) || is<std::invalid_argument>(failure)) return CAPI_ERROR_VALUE;
   if (is<c10::TypeError>(failure)) return CAPI_ERROR_TYPE;
@@ -72,7 +66,7 @@ std::string_view without_stack(std::string_view message) {
 capi_error* from_libtorch(const c10::Error& failure) noexcept {
   // Not the virtual one, which a subclass overrides to put the stack back.
   const std::string_view message = without_stack(failure.c10::Error::what_without_backtrace());
-  capi_error* error = make_error(kind_of(failure, message), {message});
+  capi_error* error = make_error(kind_of(failure), {message});
   if (error == out_of_memory_error() || !failure.backtrace()) return error;
   try {
     error->make_backtrace = [stack = failure.backtrace()] { return stack->get(); };
@@ -83,11 +77,6 @@ capi_error* from_libtorch(const c10::Error& failure) noexcept {
 }
 
 }  // namespace
-
-bool is_out_of_memory(const std::exception& failure) {
-  const auto* const libtorchs = dynamic_cast<const c10::Error*>(&failure);
-  return tells_of_no_memory(failure, libtorchs != nullptr ? libtorchs->msg().c_str() : failure.what());
-}
 
 capi_error* current_exception_as_error(const char* function) {
   try {
@@ -101,7 +90,7 @@ capi_error* current_exception_as_error(const char* function) {
   } catch (const std::bad_alloc&) {
     return make_error(CAPI_ERROR_OUT_OF_MEMORY, {function, ": out of memory"});
   } catch (const std::exception& failure) {
-    return make_error(kind_of(failure, failure.what()), {without_stack(failure.what())});
+    return make_error(kind_of(failure), {without_stack(failure.what())});
   } catch (const abi::__forced_unwind&) {
     throw;
   } catch (...) {

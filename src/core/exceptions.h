@@ -16,8 +16,6 @@ inline void prepare_to_throw() noexcept {
   const std::exception_ptr unused = std::current_exception();
 }
 
-bool is_out_of_memory(const std::exception& failure);
-
 // The error for the exception being handled, which came out of `function`. It rethrows only the unwinding of a
 // thread that has been cancelled, which must not be stopped.
 capi_error* current_exception_as_error(const char* function);

@@ -5,9 +5,9 @@
 #include <cstdint>
 
 #include "capi/types.h"
-#include "core/per_thread.h"
 #include "managed/scopes.h"
 #include "managed/table.h"
+#include "process/per_thread.h"
 #include "unmanaged/thread_modes.h"
 
 struct capi_context {

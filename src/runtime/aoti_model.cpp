@@ -2,9 +2,9 @@
 
 #include <torch/csrc/inductor/aoti_package/model_package_loader.h>
 
-#include <limits>
 #include <map>
 
+#include "runtime/devices.h"
 #include "runtime/models.h"
 #include "runtime/refusals.h"
 #include "runtime/weights/formats.h"
@@ -12,22 +12,25 @@
 namespace capi::runtime {
 
 Ref<AotiModel> aoti_model_load(std::string_view path, std::optional<std::string_view> name,
-                               std::optional<int64_t> device_index) {
-  const int64_t index = device_index.value_or(-1);
-  if (index < -1 || index > std::numeric_limits<c10::DeviceIndex>::max()) {
-    throw InvalidArgument("device_index", "is ", index, ", which is out of range");
-  }
+                               std::optional<at::Device> device) {
+  const c10::DeviceIndex index = device && !device->is_cpu() ? existing_device(*device, "device").index() : -1;
   const weights::Zip zip = weights::open_zip(weights::open_file(std::string(path)), "a .pt2 package");
   if (!zip.has_folder("data/aotinductor/")) {
     throw FileError(path, "has no compiled model in it; torch._inductor.aoti_compile_and_package makes one");
   }
+  std::shared_ptr<torch::inductor::AOTIModelPackageLoader> package;
   try {
-    return c10::make_intrusive<AotiModel>(std::make_shared<torch::inductor::AOTIModelPackageLoader>(
+    package = std::make_shared<torch::inductor::AOTIModelPackageLoader>(
         std::string(path), std::string(name.value_or("model")), /*run_single_threaded=*/false, /*num_runners=*/1,
-        static_cast<c10::DeviceIndex>(index)));
+        index);
   } catch (const std::exception&) {
     rethrow_for_file(path, "cannot be loaded as an AOTInductor package: ");
   }
+  const std::string compiled_for = package->get_metadata()["AOTI_DEVICE_KEY"];
+  if (device && at::Device(compiled_for).type() != device->type()) {
+    throw InvalidArgument("device", "is ", *device, ", but the model was compiled for ", compiled_for);
+  }
+  return c10::make_intrusive<AotiModel>(std::move(package));
 }
 
 // The compiled code reads each input's memory as it lies.

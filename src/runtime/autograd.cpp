@@ -76,8 +76,8 @@ void tensor_backward(const at::Tensor& self, const std::optional<at::Tensor>& gr
   torch::autograd::backward({self}, {gradient.value_or(at::Tensor())}, retain_graph, create_graph);
 }
 
-void autograd_backward(at::TensorList outputs, const OptionalTensors& grad_outputs,
-                       std::optional<bool> retain_graph, bool create_graph, at::TensorList inputs) {
+void autograd_backward(at::TensorList outputs, at::TensorList inputs, const OptionalTensors& grad_outputs,
+                       std::optional<bool> retain_graph, bool create_graph) {
   const std::vector<at::Tensor> gradients = checked_gradients(outputs, grad_outputs);
   check_inputs(inputs);
   const BackwardPass pass;

@@ -12,7 +12,8 @@
 #include <cstring>
 #include <new>
 
-#include "core/per_thread.h"
+#include "process/libtorch_release.h"
+#include "process/per_thread.h"
 #include "runtime/block_cache.h"
 #include "runtime/cpu_bytes.h"
 #include "runtime/refusals.h"
@@ -145,6 +146,7 @@ bool should_cache() {
 
 // A LibTorch with a private malloc makes blocks that malloc_usable_size cannot measure.
 [[gnu::constructor]] void install() {
+  if (libtorch_mismatch() != nullptr) return;
   if (CAPI_LIBTORCH_HAS_OWN_MALLOC || c10::GetCPUAllocator() != c10::GetDefaultCPUAllocator()) return;
   caching = should_cache();
   constexpr auto unlock = [] { block_cache().mutex.unlock(); };

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "core/per_thread.h"
+#include "process/per_thread.h"
 
 namespace capi::runtime {
 namespace {
@@ -19,20 +19,29 @@ std::atomic<int64_t> peak{0};
 std::atomic<int64_t> earlier_peak{0};  // before the last reset
 
 struct Tally {
-  std::atomic<int64_t> unreported{0};  // only its own thread writes it
+  std::atomic<int64_t> total{0};          // only its own thread writes it
+  std::atomic<int64_t> reported_part{0};  // any thread may report
 
-  void on_thread_exit() noexcept { reported += unreported.exchange(0); }
+  [[nodiscard]] int64_t unreported() const noexcept {
+    return total.load(memory_order_relaxed) - reported_part.load(memory_order_relaxed);
+  }
+
+  void report() noexcept {
+    if (unreported() == 0) return;
+    const int64_t now = total.load(memory_order_relaxed);
+    reported.fetch_add(now - reported_part.exchange(now, memory_order_relaxed), memory_order_relaxed);
+  }
+
+  void on_thread_exit() noexcept { report(); }
 };
 
 // Gives the live bytes, as far as this thread knows.
 int64_t add(int64_t change) noexcept {
-  if (Tally* const tally = PerThread<Tally>::mine()) {
-    change += tally->unreported.load(memory_order_relaxed);
-    const bool is_small = std::abs(change) <= kMostUnreported;
-    tally->unreported.store(is_small ? change : 0, memory_order_relaxed);
-    if (is_small) return reported.load(memory_order_relaxed) + change;
-  }
-  return reported.fetch_add(change, memory_order_relaxed) + change;
+  Tally* const tally = PerThread<Tally>::mine();
+  if (tally == nullptr) return reported.fetch_add(change, memory_order_relaxed) + change;
+  tally->total.store(tally->total.load(memory_order_relaxed) + change, memory_order_relaxed);
+  if (std::abs(tally->unreported()) > kMostUnreported) tally->report();
+  return reported.load(memory_order_relaxed) + tally->unreported();
 }
 
 }  // namespace
@@ -49,15 +58,13 @@ int64_t count_allocated(int64_t bytes) noexcept {
 void count_freed(int64_t bytes) noexcept { add(-bytes); }
 
 int64_t cpu_live_bytes() noexcept {
-  int64_t live = reported.load(memory_order_relaxed);
-  PerThread<Tally>::for_each([&](const Tally& tally) { live += tally.unreported.load(memory_order_relaxed); });
-  return live;
+  PerThread<Tally>::for_each([](Tally& tally) { tally.report(); });
+  return reported.load(memory_order_relaxed);
 }
 
 int64_t cpu_live_bytes_roughly() noexcept {
   const Tally* const tally = PerThread<Tally>::mine_if_any();
-  return reported.load(memory_order_relaxed) +
-         (tally != nullptr ? tally->unreported.load(memory_order_relaxed) : 0);
+  return reported.load(memory_order_relaxed) + (tally != nullptr ? tally->unreported() : 0);
 }
 
 int64_t cpu_peak_bytes() noexcept { return std::max(peak.load(memory_order_relaxed), cpu_live_bytes()); }

@@ -11,7 +11,7 @@ void count_freed(int64_t bytes) noexcept;
 
 int64_t cpu_live_bytes() noexcept;
 
-// These two may be off by 64 KiB for each other thread.
+// These two may be off by 64 KiB for each other thread that has run since cpu_live_bytes was last called.
 int64_t cpu_live_bytes_roughly() noexcept;
 int64_t cpu_peak_bytes() noexcept;
 

@@ -3,8 +3,8 @@
 #include <ATen/Context.h>
 #include <c10/core/impl/VirtualGuardImpl.h>
 
-#include "core/cuda_presence.h"
 #include "declared/random.h"
+#include "process/cuda_presence.h"
 #include "runtime/cuda/toolkit.h"
 #include "runtime/devices.h"
 
@@ -33,7 +33,7 @@ std::tuple<int64_t, int64_t> cuda_device_capability(std::optional<int64_t> index
 
 int64_t cuda_current_device() { return started_gpu(std::nullopt).index(); }
 
-void cuda_set_device(int64_t index) {
+void cuda_set_current_device(int64_t index) {
   const at::Device device = started_gpu(index);
   c10::impl::VirtualGuardImpl(at::kCUDA).setDevice(device);
 }
@@ -43,7 +43,7 @@ void cuda_synchronize(std::optional<int64_t> index) {
   c10::impl::VirtualGuardImpl(at::kCUDA).synchronizeDevice(device.index());
 }
 
-void cuda_manual_seed(int64_t seed, std::optional<int64_t> index) {
+void cuda_manual_seed(std::optional<int64_t> index, int64_t seed) {
   generator_set_seed(generator_default(started_gpu(index)), seed);
 }
 

@@ -72,12 +72,12 @@ std::tuple<int64_t, int64_t> cuda_memory_info(std::optional<int64_t> index) {
   return {free_bytes, total_bytes};
 }
 
-void cuda_empty_cache() {
+void cuda_memory_trim() {
   started_gpu(std::nullopt);
   c10::getDeviceAllocator(at::kCUDA)->emptyCache();
 }
 
-void cuda_set_memory_fraction(double fraction, std::optional<int64_t> index) {
+void cuda_memory_set_fraction(std::optional<int64_t> index, double fraction) {
   const Toolkit& cuda = toolkit();
   if (std::isnan(fraction) || fraction < 0 || fraction > 1)
     throw InvalidArgument("fraction", "is ", fraction, ", not from 0 to 1");

@@ -3,7 +3,7 @@
 #include <ATen/Context.h>
 #include <c10/core/impl/VirtualGuardImpl.h>
 
-#include "core/cuda_presence.h"
+#include "process/cuda_presence.h"
 #include "runtime/refusals.h"
 
 namespace capi::runtime {

@@ -74,10 +74,8 @@ at::Tensor tensor_from_dlpack(DlPack source) {
   if (tensor.ndim < 0) throw InvalidArgument("source", "has a negative number of dimensions");
   if (tensor.ndim > 0 && tensor.shape == nullptr) throw InvalidArgument("source", "has dimensions, but no shape");
   const auto options = at::TensorOptions(at::toScalarType(tensor.dtype)).device(device_of(tensor));
-  const auto release = [](void* held) { dlpack_release(DlPack(static_cast<DLManagedTensorVersioned*>(held))); };
+  const auto release = [](void* held) { CallDlPackDeleter()(static_cast<DLManagedTensorVersioned*>(held)); };
   return over_memory(tensor, options, HostContext(source.release(), release));
 }
-
-void dlpack_release(DlPack source) { source.reset(); }
 
 }  // namespace capi::runtime

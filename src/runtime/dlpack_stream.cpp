@@ -40,7 +40,7 @@ int64_t dlpack_stream(at::Device device) {
   if (!device.is_cuda()) return kNoWaiting;
   const at::Stream current = stream_current(device);
   return current == stream_default(device) ? kLegacyDefault
-                                           : reinterpret_cast<int64_t>(cuda_stream_native(current));
+                                           : reinterpret_cast<int64_t>(cuda_stream_to_native(current));
 }
 
 }  // namespace capi::runtime

@@ -52,10 +52,10 @@ void event_synchronize(Event& self) {
   self.marker.synchronize();
 }
 
-double event_elapsed_ms(Event& self, Event& end) {
+double event_elapsed_seconds(Event& self, Event& end) {
   need_finished_timing(self, "self");
   need_finished_timing(end, "end");
-  return self.marker.elapsedTime(end.marker);
+  return self.marker.elapsedTime(end.marker) / 1000;
 }
 
 void stream_wait_event(at::Stream self, Event& event) {

@@ -138,7 +138,7 @@ NamedTensors grad_scaler_state(GradScaler& self) {
   return writer.finish();
 }
 
-void grad_scaler_load_state(GradScaler& self, at::ArrayRef<std::string_view> names, at::TensorList tensors) {
+void grad_scaler_set_state(GradScaler& self, at::ArrayRef<std::string_view> names, at::TensorList tensors) {
   StateReader reader(names, tensors);
   const Settings settings{checked_scale("tensors", reader.take_double("scale")),
                           reader.take_double("growth_factor"), reader.take_double("backoff_factor"),

@@ -22,9 +22,10 @@ int64_t memory_cache_limit() { return static_cast<int64_t>(block_cache().limit()
 
 void memory_cache_trim() { trim_caches(); }
 
-std::tuple<int64_t, int64_t, int64_t, int64_t> memory_cache_stats() {
+std::tuple<std::vector<std::string>, std::vector<int64_t>> memory_cache_stats() {
   const BlockCache::Figures figures = block_cache().figures();
-  return {figures.used_bytes, figures.cached_bytes, figures.hits, figures.misses};
+  return {{"used_bytes", "cached_bytes", "hits", "misses"},
+          {figures.used_bytes, figures.cached_bytes, figures.hits, figures.misses}};
 }
 
 }  // namespace capi::runtime

@@ -73,7 +73,7 @@ NamedTensors optimizer_state(Optimizer& self) {
   return writer.finish();
 }
 
-void optimizer_load_state(Optimizer& self, at::ArrayRef<std::string_view> names, at::TensorList tensors) {
+void optimizer_set_state(Optimizer& self, at::ArrayRef<std::string_view> names, at::TensorList tensors) {
   const c10::InferenceMode not_inference(false);  // the state must stay of use outside that mode
   StateReader reader(names, tensors);
   if (const std::string algorithm = reader.take_text("algorithm"); algorithm != self.algorithm->name) {
@@ -109,7 +109,7 @@ void optimizer_save(Optimizer& self, std::string_view path) {
 void optimizer_load(Optimizer& self, std::string_view path) {
   const auto [names, tensors] = weights_load(path, std::nullopt);
   try {
-    optimizer_load_state(self, std::vector<std::string_view>(names.begin(), names.end()), tensors);
+    optimizer_set_state(self, std::vector<std::string_view>(names.begin(), names.end()), tensors);
   } catch (const InvalidArgument& refusal) {
     throw FileError(path, "is not the state of this optimizer: it ", refusal.what());
   }

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/cuda_presence.h"
+#include "process/cuda_presence.h"
 #include "runtime/devices.h"
 #include "runtime/distributed/rendezvous.h"
 #include "runtime/process_group.h"

@@ -2,7 +2,7 @@
 
 #include <c10/util/Exception.h>
 
-#include "core/exceptions.h"
+#include "process/out_of_memory.h"
 
 namespace capi::runtime {
 

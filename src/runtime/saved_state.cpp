@@ -34,9 +34,7 @@ void StateWriter::add_text(std::string name, std::string_view text) {
 }
 
 StateReader::StateReader(at::ArrayRef<std::string_view> names, at::TensorList tensors) {
-  if (names.size() != tensors.size()) {
-    throw InvalidArgument("tensors", "has ", tensors.size(), " items, but names has ", names.size());
-  }
+  need_a_name_each(names, tensors);
   for (size_t i = 0; i < names.size(); ++i) {
     if (!entries_.emplace(names[i], tensors[i]).second)
       throw InvalidArgument("names", "has '", names[i], "' twice");

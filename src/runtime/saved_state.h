@@ -6,12 +6,10 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <tuple>
-#include <vector>
+
+#include "runtime/named_tensors.h"
 
 namespace capi::runtime {
-
-using NamedTensors = std::tuple<std::vector<std::string>, std::vector<at::Tensor>>;
 
 // Begins with the format's version.
 class StateWriter {

@@ -9,6 +9,7 @@
 
 #include "runtime/backward_pass.h"
 #include "runtime/models.h"
+#include "runtime/named_tensors.h"
 #include "runtime/refusals.h"
 #include "runtime/schema_call.h"
 #include "runtime/value.h"
@@ -19,7 +20,6 @@ namespace capi::runtime {
 namespace {
 
 using torch::jit::Module;
-using NamedTensors = std::tuple<std::vector<std::string>, std::vector<at::Tensor>>;
 
 constexpr std::string_view kCall = "__call__";
 
@@ -138,13 +138,9 @@ void script_module_set_training(ScriptModule& self, bool training) {
 
 bool script_module_training(ScriptModule& self) { return Module(self.object).attr("training", false).toBool(); }
 
-NamedTensors script_module_named_parameters(ScriptModule& self) {
-  return each_once(Module(self.object).named_parameters());
-}
+NamedTensors script_module_params(ScriptModule& self) { return each_once(Module(self.object).named_parameters()); }
 
-NamedTensors script_module_named_buffers(ScriptModule& self) {
-  return each_once(Module(self.object).named_buffers());
-}
+NamedTensors script_module_buffers(ScriptModule& self) { return each_once(Module(self.object).named_buffers()); }
 
 // LibTorch's own would convert integer buffers too, and leave the gradients behind.
 void script_module_to(ScriptModule& self, std::optional<at::Device> device, std::optional<at::ScalarType> dtype) {
@@ -154,8 +150,8 @@ void script_module_to(ScriptModule& self, std::optional<at::Device> device, std:
   if (!Module(self.object).hasattr("training")) {
     throw InvalidArgument("self", "is frozen, so its weights are constants; load it to the device instead");
   }
-  std::vector<at::Tensor> tensors = std::get<1>(script_module_named_buffers(self));
-  const auto [names, params] = script_module_named_parameters(self);
+  std::vector<at::Tensor> tensors = std::get<1>(script_module_buffers(self));
+  const auto [names, params] = script_module_params(self);
   for (const at::Tensor& param : params) {
     tensors.push_back(param);
     if (param.grad().defined()) tensors.push_back(param.grad());

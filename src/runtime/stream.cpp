@@ -49,7 +49,7 @@ at::Stream cuda_stream_from_native(void* native, std::optional<int64_t> index) {
   return reinterpret_cast<uintptr_t>(native) <= 1 ? stream_default(device) : cuda.from_native(native, device);
 }
 
-void* cuda_stream_native(at::Stream self) {
+void* cuda_stream_to_native(at::Stream self) {
   const Toolkit& cuda = toolkit();
   if (!self.device().is_cuda()) throw InvalidArgument("self", "is on ", self.device(), ", not on a GPU");
   return cuda.to_native(started_stream(self, "self"));

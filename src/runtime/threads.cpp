@@ -2,7 +2,7 @@
 
 #include <ATen/Parallel.h>
 
-#include "core/thread_count.h"
+#include "process/thread_count.h"
 #include "runtime/refusals.h"
 
 namespace capi::runtime {

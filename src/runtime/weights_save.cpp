@@ -9,6 +9,7 @@
 #include "declared/tensor_data.h"
 #include "declared/tensor_properties.h"
 #include "runtime/bounds.h"
+#include "runtime/named_tensors.h"
 #include "runtime/weights/atomic_file.h"
 #include "runtime/weights/json.h"
 #include "runtime/weights/limits.h"
@@ -105,9 +106,7 @@ void write_tensor(AtomicFile& file, const at::Tensor& tensor) {
 
 void weights_save(std::string_view path, Strings names, at::TensorList tensors, Strings metadata_keys,
                   Strings metadata_values) {
-  if (names.size() != tensors.size()) {
-    throw InvalidArgument("tensors", "has ", tensors.size(), " items, but names has ", names.size());
-  }
+  need_a_name_each(names, tensors);
   if (metadata_keys.size() != metadata_values.size()) {
     throw InvalidArgument("metadata_values", "has ", metadata_values.size(), " items, but metadata_keys has ",
                           metadata_keys.size());

@@ -9,8 +9,8 @@
 #include "core/error.h"
 #include "core/exceptions.h"
 #include "core/exported.h"
-#include "core/process.h"
-#include "core/thread_count.h"
+#include "process/thread_count.h"
+#include "process/visit.h"
 #include "thc/state.h"
 
 namespace capi::thc {

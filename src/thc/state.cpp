@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <new>
 
-#include "core/cuda_presence.h"
-#include "core/process.h"
+#include "process/cuda_presence.h"
+#include "process/visit.h"
 #include "thc/call.h"
 
 namespace capi::thc {

@@ -1,7 +1,7 @@
 // Making, resizing and freeing tensors.
 #include "thc/tensors.h"
 
-#include "core/process.h"
+#include "process/visit.h"
 #include "thc/geometry.h"
 #include "thc/results.h"
 

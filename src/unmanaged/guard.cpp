@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 #include "core/exceptions.h"
-#include "core/process.h"
-#include "core/thread_count.h"
+#include "process/thread_count.h"
+#include "process/visit.h"
 #include "runtime/cpu_allocator.h"
 #include "runtime/refusals.h"
 #include "runtime/warning_handler.h"

@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "core/exported.h"
 #include "core/handle_bit.h"
-#include "core/process.h"
+#include "process/visit.h"
 #include "runtime/bounds.h"
 
 namespace capi {

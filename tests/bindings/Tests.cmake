@@ -3,7 +3,7 @@ function(add_bindings_tests)
   set(CAPI_LUAJIT luajit CACHE STRING "The LuaJIT that runs the tests of examples/lua")
   set(python "${CAPI_TORCH_PYTHON}")
   if(NOT python)
-    find_program(CAPI_PYTHON python3 REQUIRED)
+    set(CAPI_PYTHON python3 CACHE STRING "The Python that runs the tests where LibTorch came with none")
     set(python "${CAPI_PYTHON}")
   endif()
 
@@ -11,7 +11,7 @@ function(add_bindings_tests)
   set(packages "${CMAKE_CURRENT_BINARY_DIR}/bindings-packages")
   set(environment "CAPI_BUILD=set:${PROJECT_BINARY_DIR}" "CAPI_LUAJIT=set:${CAPI_LUAJIT}"
       "PYTHONDONTWRITEBYTECODE=set:1")
-  foreach(folder "${packages}" "${here}" "${here}/../python" "${here}/../../examples/python")
+  foreach(folder "${packages}" "${here}" "${here}/../python" "${here}/../docs" "${here}/../../examples/python")
     list(APPEND environment "PYTHONPATH=path_list_append:${folder}")
   endforeach()
 

@@ -8,6 +8,8 @@ import sys
 import unittest
 from pathlib import Path
 
+from manual import samples
+
 BUILD, LUAJIT = os.environ["CAPI_BUILD"], os.environ["CAPI_LUAJIT"]
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -39,9 +41,8 @@ class Examples(unittest.TestCase):
         self.check_training(lines)
 
     def test_the_manuals_samples_run(self):
-        manual = (ROOT / "docs/writing-a-binding.md").read_text()
         for language, command in [("python", [sys.executable, "-c"]), ("lua", [LUAJIT, "-e"])]:
-            program = "".join(re.findall(rf"^```{language}\n(.*?)^```", manual, re.MULTILINE | re.DOTALL))
+            program = "".join(samples("docs/writing-a-binding.md", language))
             self.assertIn("assert", program)
             subprocess.run([*command, program.replace('"build', f'"{BUILD}')], cwd=ROOT, check=True)
 

@@ -30,17 +30,17 @@ TEST_F(Gpu, ItsCountNameAndCapabilityAreTheDrivers) {
   std::cout << "GPU: " << name.data() << "\n";
 
   int64_t current = -1;
-  ASSERT_OK(capi_cuda_set_device(count - 1));
+  ASSERT_OK(capi_cuda_set_current_device(count - 1));
   ASSERT_OK(capi_cuda_current_device(&current));
   EXPECT_EQ(std::pair(current, at::ones({1}, at::kCUDA).get_device()),
             (std::pair<int64_t, int8_t>(count - 1, count - 1)));
-  ASSERT_OK(capi_cuda_set_device(0));
+  ASSERT_OK(capi_cuda_set_current_device(0));
 }
 
 TEST_F(Gpu, ASeedGivesLibTorchsNumbers) {
   at::manual_seed(7);
   const at::Tensor expected = at::rand({5}, device);
-  ASSERT_OK(capi_cuda_manual_seed(7, nullptr));
+  ASSERT_OK(capi_cuda_manual_seed(nullptr, 7));
   EXPECT_SAME(at::rand({5}, device), expected);
 }
 
@@ -90,10 +90,10 @@ TEST_F(Gpu, AStreamWaitsForAnEventAndForAnotherStream) {
     ASSERT_OK(by_event ? API(stream_wait_event)(&second, end) : capi_stream_wait_stream(&second, &first));
     const OnStream mode(second);
     EXPECT_EQ(value.item<float>(), 1);
-    double milliseconds = 0;
+    double seconds = 0;
     ASSERT_OK(API(event_synchronize)(end));
-    ASSERT_OK(API(event_elapsed_ms)(start, end, &milliseconds));
-    EXPECT_GT(milliseconds, 0);
+    ASSERT_OK(API(event_elapsed_seconds)(start, end, &seconds));
+    EXPECT_GT(seconds, 0);
   }
 }
 
@@ -106,7 +106,7 @@ TEST_F(Gpu, TheHostsOwnStreamAndMemoryCanBeUsed) {
   capi_stream stream{};
   void* back = nullptr;
   ASSERT_OK(capi_cuda_stream_from_native(native, nullptr, &stream));
-  ASSERT_OK(capi_cuda_stream_native(&stream, &back));
+  ASSERT_OK(capi_cuda_stream_to_native(&stream, &back));
   EXPECT_EQ(back, native);
   {
     const OnStream mode(stream);

@@ -21,7 +21,7 @@ capi_error* allocate(int64_t bytes, capi_m_tensor* result) {
 }
 
 TEST_F(Gpu, TheAllocatorCountsCachesAndGivesBack) {
-  ASSERT_OK(capi_cuda_empty_cache());
+  ASSERT_OK(capi_cuda_memory_trim());
   ASSERT_OK(capi_memory_reset_peak(&c_device));
   const int64_t before = statistic("allocated_bytes.all.current");
   TENSOR block;
@@ -34,7 +34,7 @@ TEST_F(Gpu, TheAllocatorCountsCachesAndGivesBack) {
   EXPECT_EQ(statistic("allocated_bytes.all.peak"), before + kGigabyte);
 
   const int64_t reserved = statistic("reserved_bytes.all.current");
-  ASSERT_OK(capi_cuda_empty_cache());
+  ASSERT_OK(capi_cuda_memory_trim());
   ASSERT_OK(capi_memory_reset_peak(&c_device));
   EXPECT_LE(statistic("reserved_bytes.all.current"), reserved - kGigabyte);
   EXPECT_EQ(statistic("allocated_bytes.all.peak"), before);
@@ -45,17 +45,17 @@ TEST_F(Gpu, RunningOutOfMemoryIsItsOwnErrorAndCanBeRecoveredFrom) {
   ASSERT_OK(capi_cuda_memory_info(nullptr, nullptr, &total));
   EXPECT_FAILS(allocate(2 * total, nullptr), OUT_OF_MEMORY, "out of memory");
 
-  ASSERT_OK(capi_cuda_empty_cache());
+  ASSERT_OK(capi_cuda_memory_trim());
   const int64_t limit = statistic("reserved_bytes.all.current") + (3 * kGigabyte / 2);
-  ASSERT_OK(capi_cuda_set_memory_fraction(static_cast<double>(limit) / static_cast<double>(total), nullptr));
+  ASSERT_OK(capi_cuda_memory_set_fraction(nullptr, static_cast<double>(limit) / static_cast<double>(total)));
   TENSOR first;
   TENSOR second;
   ASSERT_OK(allocate(kGigabyte, first.out()));
   EXPECT_FAILS(allocate(kGigabyte, second.out()), OUT_OF_MEMORY, "out of memory");
   first.reset();
   EXPECT_OK(allocate(kGigabyte, second.out()));
-  EXPECT_REFUSED(capi_cuda_set_memory_fraction(2, nullptr), "not from 0 to 1");
-  ASSERT_OK(capi_cuda_set_memory_fraction(1, nullptr));
+  EXPECT_REFUSED(capi_cuda_memory_set_fraction(nullptr, 2), "not from 0 to 1");
+  ASSERT_OK(capi_cuda_memory_set_fraction(nullptr, 1));
 }
 
 }  // namespace

@@ -43,16 +43,16 @@ TEST(NoGpu, TheCountIsZeroAndTheRestSayWhy) {
         << outcome.message;
   };
   for (capi_error* error : {capi_cuda_current_device(nullptr),
-                            capi_cuda_set_device(0),
+                            capi_cuda_set_current_device(0),
                             capi_cuda_synchronize(nullptr),
-                            capi_cuda_manual_seed(1, nullptr),
+                            capi_cuda_manual_seed(nullptr, 1),
                             capi_cuda_set_tf32(true, true),
                             capi_cuda_tf32(nullptr, nullptr),
                             capi_cuda_set_cudnn(true, true, true),
                             capi_cuda_cudnn(nullptr, nullptr, nullptr),
                             capi_cuda_memory_stats(nullptr, nullptr, nullptr, nullptr, nullptr),
                             capi_cuda_memory_info(nullptr, nullptr, nullptr),
-                            capi_cuda_empty_cache(),
+                            capi_cuda_memory_trim(),
                             capi_stream_new(&kGpu, false, nullptr),
                             capi_stream_current(&kGpu, nullptr),
                             capi_stream_synchronize(&kStream),
@@ -68,8 +68,8 @@ TEST(NoGpu, TheCountIsZeroAndTheRestSayWhy) {
   }
   for (capi_error* error :
        {capi_cuda_device_name(nullptr, nullptr), capi_cuda_device_capability(nullptr, nullptr, nullptr),
-        capi_cuda_set_memory_fraction(0.5, nullptr), capi_cuda_stream_from_native(&count, nullptr, nullptr),
-        capi_cuda_stream_native(&kStream, nullptr), capi_m_cuda_graph_begin(nullptr),
+        capi_cuda_memory_set_fraction(nullptr, 0.5), capi_cuda_stream_from_native(&count, nullptr, nullptr),
+        capi_cuda_stream_to_native(&kStream, nullptr), capi_m_cuda_graph_begin(nullptr),
         capi_m_process_group_new("nccl", "127.0.0.1", 1, 0, 1, 1, nullptr)}) {
     expect(true, error);
   }
@@ -96,7 +96,7 @@ TEST(PretendedGpu, TheSwitchesAreLibTorchsAndAnIndexIsChecked) {
         read, testing::ElementsAre(context.allowTF32CuBLAS(), context.allowTF32CuDNN(), context.userEnabledCuDNN(),
                                    context.benchmarkCuDNN(), context.deterministicCuDNN()));
   }
-  EXPECT_REFUSED(capi_cuda_set_device(256), "the GPUs are from 0 to 1");
+  EXPECT_REFUSED(capi_cuda_set_current_device(256), "the GPUs are from 0 to 1");
   if (!CAPI_TEST_HAS_TOOLKIT) {
     EXPECT_THAT(outcome_of(capi_m_cuda_graph_begin(nullptr)).message, testing::EndsWith("was built without it"));
   }

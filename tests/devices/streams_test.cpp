@@ -113,19 +113,19 @@ TEST_F(Streams, EventsMarkAndTimeThem) {
   ASSERT_OK(API(event_new)(kFake, false, untimed.out()));
   const capi_stream seven{{kFake, 0}, 7};
   ASSERT_OK(API(event_record)(start, &five));
-  EXPECT_REFUSED(API(event_elapsed_ms)(start, end, nullptr), "'end' was never recorded");
-  EXPECT_REFUSED(API(event_elapsed_ms)(start, untimed, nullptr), "'end' is not timed");
+  EXPECT_REFUSED(API(event_elapsed_seconds)(start, end, nullptr), "'end' was never recorded");
+  EXPECT_REFUSED(API(event_elapsed_seconds)(start, untimed, nullptr), "'end' is not timed");
   ASSERT_OK(API(event_record)(end, &seven));
 
   bool done = true;
   FakeBackend::busy = true;
   ASSERT_OK(API(event_is_done)(end, &done));
   EXPECT_FALSE(done);
-  EXPECT_REFUSED(API(event_elapsed_ms)(start, end, nullptr), "is not done");
+  EXPECT_REFUSED(API(event_elapsed_seconds)(start, end, nullptr), "is not done");
   FakeBackend::busy = false;
-  double milliseconds = 0;
-  ASSERT_OK(API(event_elapsed_ms)(start, end, &milliseconds));
-  EXPECT_EQ(milliseconds, 2);
+  double seconds = 0;
+  ASSERT_OK(API(event_elapsed_seconds)(start, end, &seconds));
+  EXPECT_DOUBLE_EQ(seconds, 0.002);
 
   ASSERT_OK(API(stream_wait_event)(&eight, start));
   ASSERT_OK(API(event_synchronize)(end));

@@ -96,10 +96,11 @@ TEST_F(Emit, OutputIsDeterministicAndRewrittenOnlyWhereItChanged) {
   for (const auto& file : output()) {
     if (std::filesystem::last_write_time(root / file.first) != long_ago) rewritten.push_back(file.first);
   }
-  EXPECT_THAT(rewritten, testing::ElementsAre("out/generated/declared/shape.h", "out/include/capi/runtime.h",
-                                              "out/share/torch_capi/haskell/generated/Torch/CAPI/Managed.hs",
-                                              "out/share/torch_capi/haskell/generated/Torch/CAPI/Unmanaged.hs",
-                                              "out/share/torch_capi/manifest.json"));
+  EXPECT_THAT(rewritten,
+              testing::ElementsAre("out/generated/declared/shape.h", "out/include/capi/runtime.h",
+                                   "out/share/torch_capi/haskell/generated/Torch/CAPI/Managed.hs",
+                                   "out/share/torch_capi/haskell/generated/Torch/CAPI/Unmanaged.hs",
+                                   "out/share/torch_capi/manifest.json", "out/share/torch_capi/reference.md"));
 }
 
 TEST_F(Emit, AFileThatCannotBeWrittenLeavesAllTheOthersAsTheyWere) {

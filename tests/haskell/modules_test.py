@@ -73,12 +73,12 @@ class Modules(unittest.TestCase):
             self.assertIn("Couldn't match", said)
 
     def test_each_function_has_a_haddock_line_its_own_symbol_and_the_manifests_safety(self):
-        shapes = "".join(path.read_text() for path in GENERATED.glob("Internal/Shapes*.hs"))
+        shapes = "".join(path.read_text() for path in GENERATED.glob("Internal/*Shapes*.hs"))
         safety = {name: kind for kind, name in re.findall(r'ccall (\w+) "dynamic" (\w+)', shapes)}
-        imports = dict(re.findall(r"^(\w+) layer = function (\w+)", shapes, re.MULTILINE))
+        imports = dict(re.findall(r"^([\w']+) (?:layer =|= let .* in) function (\w+)", shapes, re.MULTILINE))
         for layer in LAYERS:
             text = (GENERATED / f"{layer}.hs").read_text()
-            pattern = r"""^-- \| \S.*\n(\w+) :: .*\n\1 = (\w+) \w+ c'\1\nforeign import ccall "&(\w+)" c'\1 """
+            pattern = r"""^-- \| \S.*\n(\w+) :: .*\n\1 = ([\w']+) (?:\w+ )?c'\1\nforeign import ccall "&(\w+)" c'\1 """
             found = {n: (symbol, safety[imports[shape]]) for n, shape, symbol in re.findall(pattern, text, re.M)}
             expected = {
                 name: (function["symbols"][layer.lower()], "unsafe" if function["constant_time"] else "safe")

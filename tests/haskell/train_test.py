@@ -13,6 +13,7 @@ from pathlib import Path
 
 import safetensors.torch
 import torch
+from manual import samples
 from torch import nn
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
@@ -130,9 +131,10 @@ class FashionMnist(Case):
         percent = float(re.search(r"epoch 2: test accuracy ([\d.]+)%", said)[1])
         self.assertGreaterEqual(percent, 88)
 
-        saved = safetensors.torch.load_file(self.folder / "train.safetensors")
         network = Network()
-        network.load_state_dict({k.removeprefix("model."): v for k, v in saved.items() if k.startswith("model.")})
+        (loading,) = samples("docs/haskell.md", "python")
+        path = repr(str(self.folder / "train.safetensors"))
+        exec(loading.replace('"train.safetensors"', path), {"safetensors": safetensors, "network": network})
         images, labels = (
             torch.frombuffer(bytearray(gzip.decompress((FASHION / name).read_bytes())), dtype=torch.uint8)[start:]
             for name, start in (("t10k-images-idx3-ubyte.gz", 16), ("t10k-labels-idx1-ubyte.gz", 8))

@@ -3,9 +3,11 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <fstream>
+#include <string_view>
 #include <thread>
 
 #include "host/guest.h"
@@ -21,12 +23,23 @@ constexpr bool kSanitized = false;
 #endif
 
 struct Stats {
-  Stats() { REQUIRE(!CAPI(memory_cache_stats)(&used, &cached, &hits, &misses)); }
+  static int64_t figure(std::string_view name) {
+    char** names = nullptr;
+    int64_t* values = nullptr;
+    int64_t count = 0;
+    REQUIRE(!CAPI(memory_cache_stats)(&names, &count, &values, nullptr));
+    const int64_t place = std::find(names, names + count, name) - names;
+    REQUIRE(place < count);
+    const int64_t value = values[place];
+    CAPI(free)(static_cast<void*>(names));
+    CAPI(free)(values);
+    return value;
+  }
 
-  int64_t used = 0;
-  int64_t cached = 0;
-  int64_t hits = 0;
-  int64_t misses = 0;
+  int64_t used = figure("used_bytes");
+  int64_t cached = figure("cached_bytes");
+  int64_t hits = figure("hits");
+  int64_t misses = figure("misses");
 };
 
 bool enabled() {

@@ -1,7 +1,7 @@
 // Linked to LibTorch's CPU part alone, which is all that a CPU build of it has.
 #include <gmock/gmock.h>
 
-#include "core/cuda_presence.h"
+#include "process/cuda_presence.h"
 
 namespace {
 

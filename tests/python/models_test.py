@@ -98,7 +98,7 @@ class TorchScript(FileTestCase):
         self.x = torch.randn(5, 1, 2, 2)
 
     def test_it_trains_and_evaluates_as_in_python(self):
-        params = named(capi.script_module_named_parameters(self.ours))
+        params = named(capi.script_module_params(self.ours))
         optimizer = capi.optimizer_new_sgd(list(params.values()), 0.1, 0, 0, 0, False)
         reference = torch.optim.SGD(self.theirs.parameters(), 0.1)
         for _ in range(5):
@@ -109,7 +109,7 @@ class TorchScript(FileTestCase):
             self.theirs(self.x, 2.0).square().mean().backward()
             reference.step()
         assert_close(params, dict(self.theirs.named_parameters()))
-        assert_close(named(capi.script_module_named_buffers(self.ours)), dict(self.theirs.named_buffers()))
+        assert_close(named(capi.script_module_buffers(self.ours)), dict(self.theirs.named_buffers()))
         self.assertTrue(capi.script_module_training(self.ours))
         capi.script_module_set_training(self.ours, False)
         self.assertFalse(capi.script_module_training(self.ours))
@@ -155,12 +155,12 @@ class TorchScript(FileTestCase):
         self.assert_fails("runtime", "ValueError: because", method, self.ours, "fail", "because")
 
     def test_it_moves_with_its_handles_and_gradients(self):
-        params = named(capi.script_module_named_parameters(self.ours))
+        params = named(capi.script_module_params(self.ours))
         method(self.ours, "forward", self.x).sum().backward()
         self.theirs(self.x)
         capi.script_module_to(self.ours, "cpu", torch.float64)
         self.assertEqual({(p.dtype, p.grad.dtype) for p in params.values()}, {(torch.float64, torch.float64)})
-        assert_close(named(capi.script_module_named_buffers(self.ours)), dict(self.theirs.double().named_buffers()))
+        assert_close(named(capi.script_module_buffers(self.ours)), dict(self.theirs.double().named_buffers()))
         assert_close(method(self.ours, "forward", self.x.double()), self.theirs(self.x.double()))
         self.assert_fails(
             "invalid_argument", "load the model to it", capi.script_module_to, self.ours, "meta", torch.float32
@@ -231,6 +231,7 @@ class AotInductor(FileTestCase):
         self.assert_fails("runtime", "run_func|inputs", capi.aoti_model_run, ours, inputs[:1])
         self.assert_fails("invalid_argument", "at 1", capi.aoti_model_run, ours, [inputs[0], inputs[1].to_sparse()])
         self.assert_fails("io", "1.pt2' cannot be loaded", capi.aoti_model_load, path, "other", None)
+        self.assert_fails("invalid_argument", "compiled for cpu", capi.aoti_model_load, path, None, "meta")
         self.assert_fails("io", "aoti_model_load", capi.weights_load, path, None)
         torch.export.save(exported, path)
         self.assert_fails("io", "no compiled model", capi.aoti_model_load, path, None, None)

@@ -67,13 +67,13 @@ TYPED_TEST(Autograd, AGradientIsSetAddedToAndCleared) {
 TYPED_TEST(Autograd, BackwardFromSeveralOutputsReachesOnlyTheInputsNamed) {
   const at::Tensor x = at::tensor({1.F, 2.F}).requires_grad_();
   const at::Tensor y = at::tensor({3.F, 4.F}).requires_grad_();
-  ASSERT_OK(API(autograd_backward)(LIST_OF(x * y, x.sum()), LIST_OF(at::tensor({1.F, 10.F}), at::Tensor()), nullptr,
-                                   false, LIST_OF(x)));
+  ASSERT_OK(API(autograd_backward)(LIST_OF(x * y, x.sum()), LIST_OF(x),
+                                   LIST_OF(at::tensor({1.F, 10.F}), at::Tensor()), nullptr, false));
   EXPECT_SAME(x.grad(), at::tensor({4.F, 41.F}));
   EXPECT_FALSE(y.grad().defined());
-  EXPECT_REFUSED(API(autograd_backward)(LIST_OF(x * y), LIST_OF(x, y), nullptr, false, nullptr, 0),
+  EXPECT_REFUSED(API(autograd_backward)(LIST_OF(x * y), nullptr, 0, LIST_OF(x, y), nullptr, false),
                  "'grad_outputs' has 2 items, but outputs has 1");
-  EXPECT_REFUSED(API(autograd_backward)(nullptr, 0, nullptr, 0, nullptr, false, nullptr, 0), "'outputs' is empty");
+  EXPECT_REFUSED(API(autograd_backward)(nullptr, 0, nullptr, 0, nullptr, 0, nullptr, false), "'outputs' is empty");
 }
 
 TYPED_TEST(Autograd, GradGivesHigherDerivativesAndChangesNoTensor) {
@@ -137,7 +137,7 @@ TYPED_TEST(Autograd, AGradientThatWouldOnlyBroadcastIsRefused) {
   EXPECT_REFUSED(API(autograd_grad)(LIST_OF(x.sum()), LIST_OF(x), LIST_OF(at::ones({5})), nullptr, false, false,
                                     nullptr, nullptr),
                  "'grad_outputs' has the sizes [5]");
-  EXPECT_REFUSED(API(autograd_backward)(LIST_OF(x.sum()), nullptr, 0, nullptr, false, LIST_OF(x, x.detach())),
+  EXPECT_REFUSED(API(autograd_backward)(LIST_OF(x.sum()), LIST_OF(x, x.detach()), nullptr, 0, nullptr, false),
                  "'inputs' has at 1");
   EXPECT_FALSE(x.grad().defined());
 }

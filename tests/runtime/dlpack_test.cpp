@@ -84,9 +84,9 @@ TYPED_TEST(DlPack, AnExportKeepsItsMemoryAndItsShapeWhateverBecomesOfTheTensor) 
   EXPECT_EQ(at::IntArrayRef(seen.shape, seen.ndim), at::IntArrayRef({2, 3}));
   EXPECT_EQ(at::IntArrayRef(seen.strides, seen.ndim), at::IntArrayRef({3, 1}));
   EXPECT_FALSE(storage.expired());
-  ASSERT_OK(capi_dlpack_release(managed));
+  capi_dlpack_release(managed);
   EXPECT_TRUE(storage.expired());
-  EXPECT_OK(capi_dlpack_release(nullptr));
+  capi_dlpack_release(nullptr);
 }
 
 TYPED_TEST(DlPack, WhatItCannotDescribeIsRefused) {

@@ -162,7 +162,7 @@ TYPED_TEST(Hooks, EveryWayIntoTheEngineKeepsItOffTheDevicesThreads) {
   ASSERT_OK(add_hook<TypeParam>(x, doing<TypeParam>([&] { return calls += is_multithreaded() ? 0 : 1, nullptr; })));
   ASSERT_OK(backward<TypeParam>(x.sum()));
   ASSERT_OK(API(tensor__backward_l)(TENSOR(x.sum()), nullptr, 0));
-  ASSERT_OK(API(autograd_backward)(LIST_OF(x.sum()), nullptr, 0, nullptr, false, nullptr, 0));
+  ASSERT_OK(API(autograd_backward)(LIST_OF(x.sum()), nullptr, 0, nullptr, 0, nullptr, false));
   ASSERT_OK(API(autograd_grad)(LIST_OF(x.sum()), LIST_OF(x), nullptr, 0, nullptr, false, false, nullptr, nullptr));
   EXPECT_EQ(calls, 4);
   EXPECT_TRUE(is_multithreaded());

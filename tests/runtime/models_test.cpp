@@ -68,7 +68,7 @@ TYPED_TEST(Models, AParameterFetchedTwiceAndItsModelAreReleasedInEachOrder) {
     std::array<std::optional<TENSORS>, 2> fetched;
     for (std::optional<TENSORS>& list : fetched) {
       TENSORS& params = list.emplace();
-      ASSERT_OK(API(script_module_named_parameters)(module, nullptr, nullptr, &params.items, &params.count));
+      ASSERT_OK(API(script_module_params)(module, nullptr, nullptr, &params.items, &params.count));
     }
     for (const int which : order) {
       which == 2 ? module.reset() : fetched.at(which).reset();

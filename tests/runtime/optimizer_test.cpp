@@ -99,7 +99,7 @@ TYPED_TEST(Optimizers, ARunResumedFromItsStateIsBitIdenticalToAnUnbrokenOne) {
     start(resumed, second);
     {
       const c10::InferenceMode inference;
-      ASSERT_OK(this->load(API(optimizer_load_state), second, state));
+      ASSERT_OK(this->load(API(optimizer_set_state), second, state));
     }
     for (const auto& entry : state) entry.second.zero_();  // it took a copy
     run(resumed, second, 10, 20);
@@ -141,7 +141,7 @@ TYPED_TEST(Optimizers, AStateThatDoesNotFitIsRefusedAndChangesNothing) {
   const State good = this->state_of(API(optimizer_state), optimizer);
   ASSERT_OK(API(optimizer_step)(optimizer));
   const auto loading = [&](const std::string& name, const at::Tensor& value) {
-    return this->load(API(optimizer_load_state), optimizer, changed(good, name, value));
+    return this->load(API(optimizer_set_state), optimizer, changed(good, name, value));
   };
   EXPECT_REFUSED(loading("format_version", at::full({}, 2, at::kLong)), "format_version 2");
   EXPECT_REFUSED(loading("state.1.exp_avg", {}), "lacks 'state.1.exp_avg'");
@@ -153,11 +153,11 @@ TYPED_TEST(Optimizers, AStateThatDoesNotFitIsRefusedAndChangesNothing) {
   EXPECT_REFUSED(loading("param_groups.0.params", at::tensor({1, 0})), "other parameters in group 0");
   EXPECT_REFUSED(loading("param_groups.0.beta2", at::ones({})), "beta2 at 1, which must be less than 1");
   const char* const twice[] = {"a", "a"};
-  EXPECT_REFUSED(API(optimizer_load_state)(optimizer, LIST(twice), LIST_OF(params[0], params[1])), "'a' twice");
-  EXPECT_REFUSED(API(optimizer_load_state)(optimizer, LIST(twice), nullptr, 0), "has 0 items, but names has 2");
+  EXPECT_REFUSED(API(optimizer_set_state)(optimizer, LIST(twice), LIST_OF(params[0], params[1])), "'a' twice");
+  EXPECT_REFUSED(API(optimizer_set_state)(optimizer, LIST(twice), nullptr, 0), "has 0 items, but names has 2");
   EXPECT_SAME(this->state_of(API(optimizer_state), optimizer).at("state.0.step"), at::full({}, 2.F));
   ASSERT_OK(this->make("adamw", params, other));
-  EXPECT_REFUSED(this->load(API(optimizer_load_state), other, good), "state of adam, but this optimizer is adamw");
+  EXPECT_REFUSED(this->load(API(optimizer_set_state), other, good), "state of adam, but this optimizer is adamw");
 }
 
 TYPED_TEST(Optimizers, GroupsKeepTheirOwnOptions) {
@@ -271,9 +271,9 @@ TYPED_TEST(Optimizers, TheScalerHoldsToTheOrderOfAnIteration) {
   const State state = this->state_of(API(grad_scaler_state), scaler);
   double scale = 0;
   ASSERT_OK(API(grad_scaler_new)(1, 3, 0.1, 100, scaler.out()));
-  EXPECT_REFUSED(this->load(API(grad_scaler_load_state), scaler, changed(state, "scale", -at::ones({}))),
+  EXPECT_REFUSED(this->load(API(grad_scaler_set_state), scaler, changed(state, "scale", -at::ones({}))),
                  "scale -1");
-  ASSERT_OK(this->load(API(grad_scaler_load_state), scaler, state));
+  ASSERT_OK(this->load(API(grad_scaler_set_state), scaler, state));
   ASSERT_OK(API(grad_scaler_step)(scaler, optimizer, nullptr));
   ASSERT_OK(API(grad_scaler_update)(scaler, nullptr));
   ASSERT_OK(API(grad_scaler_current_scale)(scaler, &scale));

@@ -108,7 +108,7 @@ const Toolkit& toolkit() {
 
 #include <ATen/detail/CUDAHooksInterface.h>
 
-#include "core/cuda_presence.h"
+#include "process/cuda_presence.h"
 #include "runtime/refusals.h"
 
 namespace capi::runtime {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/process.h"
+#include "process/visit.h"
 
 namespace capi::runtime {
 namespace {

@@ -7,7 +7,7 @@
 #include <future>
 #include <thread>
 
-#include "core/process.h"
+#include "process/visit.h"
 #include "runtime/distributed/quiet_pipes.h"
 #include "runtime/distributed/sockets.h"
 #include "runtime/refusals.h"

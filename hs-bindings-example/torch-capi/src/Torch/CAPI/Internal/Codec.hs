@@ -8,7 +8,7 @@ module Torch.CAPI.Internal.Codec
   ) where
 
 import Control.Exception (throwIO)
-import Control.Monad (when, (>=>))
+import Control.Monad (when)
 import Data.Coerce (Coercible, coerce)
 import Foreign
 import Foreign.C.Types (CBool)
@@ -47,10 +47,10 @@ enum = converted coerce
 address :: Codec (Ptr a) Address
 address = converted castPtr castPtr
 
-foreign import ccall safe "capi_dlpack_release" c_dlpackRelease :: Address -> IO Address
+foreign import ccall safe "capi_dlpack_release" c_dlpackRelease :: Address -> IO ()
 
 dlpack :: Codec (Ptr DLManagedTensorVersioned) Address
-dlpack = address { abandon = c_dlpackRelease >=> c_errorRelease }
+dlpack = address { abandon = c_dlpackRelease }
 
 unit :: Codec () ()
 unit = plain

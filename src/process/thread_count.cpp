@@ -1,6 +1,6 @@
 // OpenMP keeps its thread count for each thread, and oneDNN reads it before LibTorch has set it on a new one. So
 // each call checks that its thread has the current count.
-#include "core/thread_count.h"
+#include "process/thread_count.h"
 
 #include <ATen/Parallel.h>
 #include <pthread.h>

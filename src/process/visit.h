@@ -1,9 +1,10 @@
-// What a call must know of the process around it: that it was forked at a bad moment, or that it is exiting.
+// What a call must know of the process around it: that it has the wrong LibTorch, was forked at a bad moment, or is
+// exiting.
 #pragma once
 
 #include <atomic>
 
-#include "core/per_thread.h"
+#include "process/per_thread.h"
 
 namespace capi {
 
@@ -12,7 +13,7 @@ struct Visitor {
   void on_thread_exit() noexcept {}
 };
 
-// Set by fork and exit. Visit::obstacle is the way to read it.
+// Set by loading, fork and exit. Visit::obstacle is the way to read it.
 extern std::atomic<const char*> current_obstacle;
 
 // Marks this thread as inside the library, for fork and exit to see. Every call and release has one.

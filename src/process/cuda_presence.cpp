@@ -1,4 +1,4 @@
-#include "core/cuda_presence.h"
+#include "process/cuda_presence.h"
 
 #include <ATen/detail/CUDAHooksInterface.h>
 #include <dlfcn.h>

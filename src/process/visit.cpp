@@ -1,4 +1,4 @@
-#include "core/process.h"
+#include "process/visit.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <pthread.h>
@@ -7,6 +7,8 @@
 #include <chrono>
 #include <cstdlib>
 #include <thread>
+
+#include "process/libtorch_release.h"
 
 namespace capi {
 
@@ -62,6 +64,8 @@ struct MainThreadExit {
 bool is_main_thread() noexcept { return gettid() == getpid(); }
 
 [[gnu::constructor]] void watch_process() {
+  current_obstacle = libtorch_mismatch();
+  if (current_obstacle != nullptr) return;
   // LibTorch makes this on first use. Made now, it is destroyed after our handler has stopped the calls.
   at::detail::getDefaultCPUGenerator();
   pthread_atfork(nullptr, nullptr, in_forked_child);

@@ -1,0 +1,33 @@
+"""A cabal project of the user's own, with the manual's Haskell programs."""
+
+import re
+
+from clients import Case, instructions
+from manual import PAGES, samples
+
+EXECUTABLE = """
+executable {0}
+  main-is:          {0}.hs
+  build-depends:    base, torch-capi
+  ghc-options:      -Wall -Werror -threaded
+  default-language: Haskell2010
+"""
+
+
+class Cabal(Case):
+    def test_it_depends_on_the_installed_package(self):
+        prefix = self.install_and_move()
+        programs = {
+            f"sample{n}": text for n, text in enumerate(t for page in PAGES for t in samples(page, "haskell"))
+        }
+        self.assertIn("sort_tlb", programs["sample0"])
+        package = "cabal-version: 2.4\nname: mine\nversion: 1\n" + "".join(map(EXECUTABLE.format, programs))
+        (self.folder / "mine.cabal").write_text(package)
+        (self.folder / "cabal.project").write_text(instructions("cabal", "packages").replace("PREFIX", str(prefix)))
+        (self.folder / "config").write_text("")  # the usual one contacts a package server
+        for name, text in programs.items():
+            (self.folder / f"{name}.hs").write_text(text)
+        for name, text in programs.items():
+            command = ["cabal", "--config-file=config", "run", "-v0", "--disable-optimization", name]
+            said = self.run_program(*command, CABAL_DIR=self.folder / "cabal")
+            self.assertEqual(said, re.search(r"print .* -- (.*\n)", text)[1])

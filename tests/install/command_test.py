@@ -1,0 +1,70 @@
+"""The command torch-capi, in a prefix that has been moved."""
+
+import re
+
+from clients import LIBTORCH, VERSION, Case
+
+
+class Command(Case):
+    def setUp(self):
+        super().setUp()
+        self.prefix = self.install_and_move()
+
+    def command(self, *arguments, **settings):
+        return self.run_program(self.prefix / "bin/torch-capi", *arguments, **settings)
+
+    def names(self, *arguments):
+        return re.findall(r"^\S+", self.command(*arguments), re.MULTILINE)
+
+    def test_it_shows_the_schema_the_prototype_and_the_haskell_type(self):
+        self.assertEqual(
+            self.command("--unmanaged", "--exact", "sort_tlb").splitlines(),
+            [
+                "sort_tlb",
+                "  aten::sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)",
+                "  capi_error *capi_u_sort_tlb(capi_u_tensor self, int64_t dim, bool descending, "
+                "capi_u_tensor *values, capi_u_tensor *indices);",
+                "  sort_tlb :: Ptr Tensor -> Int64 -> Bool -> IO (Ptr Tensor, Ptr Tensor)",
+            ],
+        )
+        self.assertIn("void *capi_u_retain(", self.command("-e", "retain"))
+
+    def test_an_operators_own_wrappers_come_before_other_matches(self):
+        exact, every = self.names("--exact", "sort"), self.names("sort")
+        self.assertLessEqual({"sort_t", "sort_tlb", "sort_out_tttlb", "tensor_sort"}, set(exact))
+        self.assertEqual(every[: len(exact)], exact)
+        self.assertIn("argsort_t", every[len(exact) :])
+        self.assertEqual(len(set(every)), len(every))
+
+    def test_a_name_may_be_spelled_in_other_ways(self):
+        for query, name in {
+            "aten::sort.stable": "sort_tblb",
+            "capi_m_sort_tlb": "sort_tlb",
+            "torch.linalg.det": "linalg_det_t",
+            "torch.nn.functional.conv2d": "conv2d_tt",
+            "Adam": "optimizer_new_adam",
+        }.items():
+            self.assertIn(name, self.names(query), query)
+
+    def test_mistakes_are_named(self):
+        self.assertIn("no function matches 'sorrt'", self.command("sorrt", status=1))
+        for arguments in ([], [""], ["a", "b"], ["--what"], ["--info", "sort"]):
+            self.assertIn("usage:", self.command(*arguments, status=2))
+        manifest = self.prefix / "share/torch_capi/manifest.json"
+        for damage in (manifest.read_text()[:5000], "", "[]", '{"functions": [{"name": 1}]}'):
+            manifest.write_text(damage)
+            self.assertIn("manifest.json is damaged", self.command("sort", status=2))
+        manifest.unlink()
+        self.assertIn("manifest.json is missing", self.command("sort", status=2))
+
+    def test_the_report_names_the_files_in_use_even_if_the_library_is_gone(self):
+        libtorch = f"LibTorch in use: {VERSION}, {LIBTORCH}/libtorch_cpu.so\n"
+        report = self.command("--info", CUDA_VISIBLE_DEVICES="")
+        self.assertIn(f"Library: {self.prefix}/lib/libtorch_capi.so.1", report)
+        self.assertIn(libtorch, report)
+        self.assertRegex(report, r"GPUs: 0; .*(CPU build|driver)")
+
+        (self.prefix / "lib/libtorch_capi.so.1").unlink()
+        report = self.command("--info", status=1)
+        self.assertIn("Library: libtorch_capi.so.1: cannot open", report)
+        self.assertIn(libtorch, report)

@@ -1,0 +1,63 @@
+"""The library built anew, against a LibTorch that is no wheel."""
+
+import os
+import shutil
+
+from clients import BUILD, LIBTORCH, SORTED, Case, instructions
+from manual import ROOT
+
+# Unoptimized, the build is shorter.
+QUICK = ["-DCMAKE_BUILD_TYPE=Unoptimized", "-DCAPI_BUILD_THC=OFF", f"-DCAPI_GENERATOR={BUILD}/bin/torch-capi-gen"]
+
+
+class FetchContent(Case):
+    def test_from_a_git_url_with_a_plain_libtorch_folder_and_no_python(self):
+        repository = self.folder / "repository"
+        ignored = shutil.ignore_patterns("build", "build-*", ".venv*", ".git", ".cache")
+        shutil.copytree(ROOT, repository, ignore=ignored, symlinks=True)
+        self.shell("cd repository; git init -qb main; git add .; git -c user.name=test -c user.email= commit -qm1")
+
+        plain = self.folder / "libtorch"
+        plain.mkdir()
+        (plain / "include").symlink_to(os.environ["CAPI_TEST_INCLUDE"])
+        (plain / "lib").symlink_to(LIBTORCH)
+        shutil.copy(os.environ["CAPI_TEST_DECLARATIONS"], self.folder / "given.yaml")
+
+        traps = self.folder / "traps"
+        traps.mkdir()
+        for name in ("python", "python3", "pip"):
+            (traps / name).write_text(f'#!/bin/sh\ntouch "{traps}/sprung"; exit 1\n')
+            (traps / name).chmod(0o755)
+
+        settings = [f"-DTORCH_CAPI_URL=file://{repository}", f"-DCAPI_LIBTORCH={plain}", "-DCAPI_BUILD_THC=OFF"]
+        program = self.build_with_cmake(
+            instructions("cmake", "FetchContent"),
+            *settings,
+            f"-DCAPI_DECLARATIONS={self.folder}/given.yaml",
+            PATH=f"{traps}:{os.environ['PATH']}",
+        )
+        self.assertEqual(self.run_program(program), SORTED)
+        self.assertIn(self.folder / "client", self.loaded_by(program, "libtorch_capi.so.1").parents)
+        self.assertFalse((traps / "sprung").exists())
+
+
+class Conda(Case):
+    def test_with_conda_forges_pytorch(self):
+        installer = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+        if installer is None:
+            self.skipTest("micromamba, mamba or conda is needed")
+        environment = BUILD / "tests/conda"
+        if not (environment / "lib/libtorch_cpu.so").exists():
+            packages = ["pytorch-cpu>=2.10", "pyyaml"]
+            self.run_program(
+                installer, "create", "-yqp", environment, "--override-channels", "-c", "conda-forge", *packages
+            )
+
+        left_out = [f"-DCAPI_BUILD_{part}=OFF" for part in ("TESTS", "EXAMPLES", "BENCHMARKS")]
+        self.run_program(
+            "cmake", "-G", "Ninja", "-S", ROOT, "-B", "own", f"-DCAPI_LIBTORCH={environment}", *QUICK, *left_out
+        )
+        self.shell('cmake --build own --parallel "$(nproc)" && cmake --install own --prefix prefix')
+        program = self.build_against(self.folder / "prefix")
+        self.assertEqual(self.run_program(program), SORTED)
+        self.assertEqual(self.loaded_by(program, "libtorch_cpu.so").parent, environment / "lib")

@@ -1,0 +1,17 @@
+# The command torch-capi. It loads the library only on request, so that it can still report when that fails.
+find_package(nlohmann_json REQUIRED)
+
+file(RELATIVE_PATH to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
+file(RELATIVE_PATH to_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+capi_libtorch_search_path("$ORIGIN/${to_libraries}" libtorch_path)
+
+add_executable(torch-capi main.cpp manifest.cpp report.cpp search.cpp)
+add_dependencies(torch-capi torch_capi)
+target_include_directories(torch-capi PRIVATE "${PROJECT_BINARY_DIR}/include")
+target_link_libraries(torch-capi PRIVATE capi_warnings nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_options(torch-capi PRIVATE LINKER:--disable-new-dtags)
+target_compile_definitions(torch-capi PRIVATE
+  CAPI_TOOL_VERSION="${PROJECT_VERSION}" CAPI_TOOL_TO_DATA="${to_data}"
+  CAPI_TOOL_LIBRARY="$<TARGET_SONAME_FILE_NAME:torch_capi>")
+set_target_properties(torch-capi PROPERTIES
+  BUILD_RPATH "$ORIGIN/../lib;${CAPI_TORCH_LIB}" INSTALL_RPATH "$ORIGIN/${to_libraries};${libtorch_path}")

@@ -1,0 +1,23 @@
+// The functions of the manifest that was installed with this program.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace capitool {
+
+// As one layer has it.
+struct Function {
+  std::string name;
+  std::string operator_name;  // less "aten::"; empty for a hand-written function
+  std::string doc;            // an operator's begins with its schema
+  std::string prototype;
+  std::string haskell;
+};
+
+// These throw std::runtime_error.
+std::filesystem::path find_manifest();
+std::vector<Function> read_functions(const std::filesystem::path& manifest, const std::string& preferred_layer);
+
+}  // namespace capitool
