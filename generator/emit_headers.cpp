@@ -15,7 +15,7 @@ void add_header(Files& files, const std::string& name, std::string_view includes
       kBanner, upper(name), includes, body);
 }
 
-std::string types(const Spec& spec) {
+std::string type_declarations(const Spec& spec) {
   std::string text =
       "/* As the count of an optional list: None, which is not the empty list. */\n"
       "#define CAPI_NONE (-1)\n\n" +
@@ -56,7 +56,8 @@ std::string operators(const Model& model, Layer layer) {
 Files emit_headers(const Model& model) {
   constexpr std::string_view kTypes = "#include \"capi/types.h\"\n";
   Files files;
-  add_header(files, "types", "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n", types(model.spec));
+  add_header(files, "types", "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n",
+             type_declarations(model.spec));
   add_header(files, "version", "",
              fmt::format("#define CAPI_ABI_VERSION {}\n\n/* The LibTorch that these headers were made from. */\n"
                          "#define CAPI_LIBTORCH_VERSION {}\n\n",

@@ -26,7 +26,7 @@ std::string resolve(const Param& param, const CGroup& c, std::string& steps) {
   return through_call(c, fmt::format("resolve({}, \"{}\")", names_of(c), param.name), steps);
 }
 
-std::string wrapper(const Function& function) {
+std::string managed_wrapper(const Function& function) {
   const Signature& signature = function.signature;
   const CSignature c = c_signature(signature, Layer::Managed);
   std::string steps;
@@ -58,8 +58,8 @@ Files emit_managed(const Model& model, size_t shards) {
   std::vector<std::string> bodies(shards);
   std::string runtime;
   for (const Function& function : model.functions) {
-    if (function.is_operator()) bodies[shard_of(function, shards)] += wrapper(function);
-    if (function.kind == Kind::Runtime && !is_shared(function)) runtime += wrapper(function);
+    if (function.is_operator()) bodies[shard_of(function, shards)] += managed_wrapper(function);
+    if (function.kind == Kind::Runtime && !is_shared(function)) runtime += managed_wrapper(function);
   }
   Files files = {
       {"generated/managed_runtime.cpp", wrapper_file({"capi/runtime.h", "managed/callbacks.h"}, runtime)}};

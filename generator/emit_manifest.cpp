@@ -42,7 +42,7 @@ std::string_view shape_name(Shape shape) {
   return {};
 }
 
-Json types() {
+Json type_table() {
   Json json;
   for (const Type& type : all_types()) {
     Json& entry = json[std::string(type.name)];
@@ -120,7 +120,7 @@ Json heading(const Model& model) {
     declarations.push_back(c_struct(type, false));
   }
   json["callbacks"] = callbacks();
-  json["types"] = types();
+  json["types"] = type_table();
   json["c_declarations"] = join(declarations, "\n");
   return json;
 }

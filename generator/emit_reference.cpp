@@ -39,7 +39,7 @@ std::string entry(const Function& function) {
                      prototype(function, layer), haskell_declaration(function, layer));
 }
 
-std::string types(const Spec& spec) {
+std::string types_section(const Spec& spec) {
   std::string text = "## structs\n\n";
   for (const Struct& type : spec.structs) {
     text += fmt::format("### `{}`\n\n{}\n\n| Field | Holds |\n|---|---|\n", type.name, escaped(type.doc));
@@ -74,7 +74,7 @@ Files emit_reference(const Model& model) {
   }
   contents.insert(contents.end(), {"[structs](#structs)", "[enums](#enums)"});
   return {{"share/torch_capi/reference.md",
-           fmt::format("{}{}\n\n{}{}", kIntroduction, join(contents, " · "), body, types(model.spec))}};
+           fmt::format("{}{}\n\n{}{}", kIntroduction, join(contents, " · "), body, types_section(model.spec))}};
 }
 
 }  // namespace capigen

@@ -51,7 +51,7 @@ std::optional<std::string> take_over(const Param& param, const CGroup& c, std::s
   }
 }
 
-std::string wrapper(const Function& function) {
+std::string runtime_wrapper(const Function& function) {
   const CSignature c = c_signature(function.signature, Layer::Unmanaged);
   std::string owned;
   std::vector<std::string> values;
@@ -73,7 +73,7 @@ Files emit_runtime(const Model& model) {
   for (const Function& function : model.functions) {
     if (function.kind != Kind::Runtime) continue;
     declarations["declared/" + function.hand_written->group + ".h"] += cpp_declaration(function);
-    wrappers += wrapper(function);
+    wrappers += runtime_wrapper(function);
   }
   Files files;
   std::vector<std::string> includes = {"capi/runtime.h", "unmanaged/runtime_wrapper.h"};

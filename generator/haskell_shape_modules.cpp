@@ -11,7 +11,7 @@
 namespace capigen {
 namespace {
 
-// Some 25 shapes have this many functions, a third of all. Each adds about a second to the build.
+// Some 25 shapes have this many functions, a third of all.
 constexpr size_t kCommon = 25;
 
 }  // namespace

@@ -10,8 +10,9 @@
 
 namespace capigen {
 
-// GHC would take many times as long to optimize what is mostly marshalling that has been optimized already.
-inline constexpr std::string_view kUnoptimizedHaskell = "{-# OPTIONS_GHC -O0 #-}";
+// GHC would take many times as long to optimize what is mostly marshalling that has been optimized already. Even
+// with -O0 its simplifier would inline that into each function, which makes the build five times as long.
+inline constexpr std::string_view kUnoptimizedHaskell = "{-# OPTIONS_GHC -O0 -fmax-simplifier-iterations=0 #-}";
 
 // The shapes that many functions have are optimized whole, once for each layer. The rest are in two modules that
 // compile side by side.

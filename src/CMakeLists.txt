@@ -10,6 +10,7 @@ function(add_capi_library name version_script)
   add_library(${name} SHARED ${ARGN})
   add_library(torch_capi::${name} ALIAS ${name})
   add_dependencies(${name} capi_generate)
+  capi_compile_together(${name})
   target_include_directories(${name}
     PUBLIC "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
     PRIVATE "${PROJECT_SOURCE_DIR}/src" "${CAPI_GENERATED}")

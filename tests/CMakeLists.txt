@@ -25,6 +25,7 @@ target_compile_definitions(test_settings INTERFACE
 # What the tests that compare with LibTorch share. Its headers are compiled once for them all.
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
+capi_compile_together(test_support)
 target_link_libraries(test_support PUBLIC test_settings torch_capi capi_libtorch)
 target_precompile_headers(test_support PRIVATE <ATen/ATen.h> <gmock/gmock.h> <nlohmann/json.hpp>)
 
@@ -32,6 +33,7 @@ target_precompile_headers(test_support PRIVATE <ATen/ATen.h> <gmock/gmock.h> <nl
 function(add_libtorch_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
+  capi_compile_together(${folder}_tests)
   target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main)
   target_precompile_headers(${folder}_tests REUSE_FROM test_support)
 endfunction()
@@ -70,6 +72,7 @@ set_tests_properties(sweep_Kernels PROPERTIES COST 1000
 # These load the library themselves, in child processes, so they are linked to c10 alone.
 file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
 add_executable(host_tests ${sources})
+capi_compile_together(host_tests)
 add_dependencies(host_tests torch_capi)
 target_include_directories(host_tests PRIVATE "${PROJECT_BINARY_DIR}/include")
 target_include_directories(host_tests SYSTEM PRIVATE "${CAPI_TORCH_INCLUDE}")
@@ -79,6 +82,7 @@ add_test(NAME host COMMAND host_tests --gtest_brief=1)
 if(TARGET capi_generator)
   file(GLOB sources CONFIGURE_DEPENDS generator/*.cpp)
   add_executable(generator_tests ${sources})
+  capi_compile_together(generator_tests)
   target_link_libraries(generator_tests PRIVATE test_settings capi_generator GTest::gmock_main)
   add_test(NAME generator COMMAND generator_tests --gtest_brief=1)
 endif()

@@ -6,6 +6,7 @@ file(RELATIVE_PATH to_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_
 capi_libtorch_search_path("$ORIGIN/${to_libraries}" libtorch_path)
 
 add_executable(torch-capi main.cpp manifest.cpp report.cpp search.cpp)
+capi_compile_together(torch-capi)
 add_dependencies(torch-capi torch_capi)
 target_include_directories(torch-capi PRIVATE "${PROJECT_BINARY_DIR}/include")
 target_link_libraries(torch-capi PRIVATE capi_warnings nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

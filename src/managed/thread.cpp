@@ -13,7 +13,7 @@ namespace {
 constexpr uint8_t kInUse = 1;
 constexpr uint8_t kReleased = 2;
 
-void destroy(capi_context* context) noexcept {
+void destroy_context(capi_context* context) noexcept {
   context->scopes.leave_all();
   delete context;
 }
@@ -22,7 +22,7 @@ void destroy(capi_context* context) noexcept {
 capi_context* let_go(ManagedThread& thread, capi_context* context) noexcept {
   if (context == &thread.own) return nullptr;
   if ((context->state.fetch_and(kReleased) & kReleased) == 0) return context;
-  destroy(context);
+  destroy_context(context);
   return nullptr;
 }
 
@@ -68,5 +68,5 @@ capi_error* capi_context_switch(capi_context* next, capi_context** previous) {
 }
 
 void capi_context_release(capi_context* context) {
-  if (context != nullptr && context->state.fetch_or(kReleased) == 0) destroy(context);
+  if (context != nullptr && context->state.fetch_or(kReleased) == 0) destroy_context(context);
 }

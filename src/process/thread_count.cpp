@@ -33,13 +33,13 @@ void before_fork() {
 #endif
 }
 
-void in_forked_child() {
+void after_fork_in_child() {
   if (!had_threads_at_fork) return;
   workers_lost = true;
   ++thread_count_changes;
 }
 
-[[gnu::constructor]] void watch_forks() { pthread_atfork(before_fork, nullptr, in_forked_child); }
+[[gnu::constructor]] void watch_forks() { pthread_atfork(before_fork, nullptr, after_fork_in_child); }
 
 }  // namespace
 

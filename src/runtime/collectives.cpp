@@ -60,7 +60,7 @@ Ref<Work> start(ProcessGroup& group, const Target& target,
 // Moving data needs no kernel for its dtype.
 at::Tensor bytes_of(const at::Tensor& block) { return block.view(at::kByte); }
 
-at::Tensor numbers_of(const at::Tensor& block) {
+at::Tensor real_numbers_of(const at::Tensor& block) {
   return block.is_complex() ? at::view_as_real(block).flatten() : block;
 }
 
@@ -114,7 +114,7 @@ Ref<Work> process_group_all_reduce_async(ProcessGroup& self, const at::Tensor& t
   Target target = target_of(self, tensor, "tensor");
   c10d::AllreduceOptions options;
   options.reduceOp = reduction(self, op, target, "tensor");
-  Tensors blocks{numbers_of(target.block)};
+  Tensors blocks{real_numbers_of(target.block)};
   return start(self, target, [&](c10d::Backend& backend) { return backend.allreduce(blocks, options); });
 }
 
@@ -137,11 +137,11 @@ Ref<Work> process_group_all_gather_async(ProcessGroup& self, const at::Tensor& o
 Ref<Work> process_group_reduce_scatter_async(ProcessGroup& self, const at::Tensor& output, const at::Tensor& input,
                                              ReduceOp op) {
   Target target = target_of(self, output, "output");
-  at::Tensor whole = numbers_of(source_of(self, input, "input"));
+  at::Tensor whole = real_numbers_of(source_of(self, input, "input"));
   need_a_part_for_each_rank(self, input, "input", output);
   c10d::ReduceScatterOptions options;
   options.reduceOp = reduction(self, op, target, "output");
-  at::Tensor part = numbers_of(target.block);
+  at::Tensor part = real_numbers_of(target.block);
   return start(self, target,
                [&](c10d::Backend& backend) { return backend._reduce_scatter_base(part, whole, options); });
 }

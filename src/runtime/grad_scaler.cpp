@@ -28,7 +28,7 @@ float checked_scale(const char* argument, double scale) {
 }
 
 // Each error names `argument`, or with nullptr the setting as if it were one.
-Settings checked(const Settings& settings, const char* argument) {
+Settings checked_settings(const Settings& settings, const char* argument) {
   const auto require = [&](bool holds, const char* name, double value, const char* rule) {
     if (holds) return;
     if (argument == nullptr) throw InvalidArgument(name, "is ", value, ", but must be ", rule);
@@ -71,7 +71,7 @@ Ref<GradScaler> grad_scaler_new(double init_scale, double growth_factor, double 
   const float scale = checked_scale("init_scale", init_scale);
   if (scale == 0) throw InvalidArgument("init_scale", "is 0");
   return c10::make_intrusive<GradScaler>(
-      checked({scale, growth_factor, backoff_factor, growth_interval, 0}, nullptr));
+      checked_settings({scale, growth_factor, backoff_factor, growth_interval, 0}, nullptr));
 }
 
 // By a tensor, as in PyTorch, so that a float16 loss with no dimensions becomes float32 and does not overflow.
@@ -144,7 +144,7 @@ void grad_scaler_set_state(GradScaler& self, at::ArrayRef<std::string_view> name
                           reader.take_double("growth_factor"), reader.take_double("backoff_factor"),
                           reader.take_int("growth_interval"), reader.take_int("_growth_tracker")};
   reader.finish();
-  self.settings = checked(settings, "tensors");
+  self.settings = checked_settings(settings, "tensors");
 }
 
 }  // namespace capi::runtime

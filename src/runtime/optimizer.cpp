@@ -28,7 +28,7 @@ const char* fault_of(const Options& options, std::string_view name) {
 
 double flag(bool value) { return value ? 1 : 0; }
 
-Ref<Optimizer> make(const Algorithm& algorithm, at::TensorList params, Options options) {
+Ref<Optimizer> make_optimizer(const Algorithm& algorithm, at::TensorList params, Options options) {
   options["maximize"] = 0;
   check_options(options, nullptr);
   auto optimizer = c10::make_intrusive<Optimizer>(algorithm, std::move(options));
@@ -90,43 +90,43 @@ void check_options(const Options& options, const char* argument) {
 
 Ref<Optimizer> optimizer_new_sgd(at::TensorList params, double lr, double momentum, double dampening,
                                  double weight_decay, bool nesterov) {
-  return make(kSgd, params,
-              {{"lr", lr},
-               {"momentum", momentum},
-               {"dampening", dampening},
-               {"weight_decay", weight_decay},
-               {"nesterov", flag(nesterov)}});
+  return make_optimizer(kSgd, params,
+                        {{"lr", lr},
+                         {"momentum", momentum},
+                         {"dampening", dampening},
+                         {"weight_decay", weight_decay},
+                         {"nesterov", flag(nesterov)}});
 }
 
 Ref<Optimizer> optimizer_new_adam(at::TensorList params, double lr, double beta1, double beta2, double eps,
                                   double weight_decay, bool amsgrad) {
-  return make(kAdam, params, adam_options(lr, beta1, beta2, eps, weight_decay, amsgrad));
+  return make_optimizer(kAdam, params, adam_options(lr, beta1, beta2, eps, weight_decay, amsgrad));
 }
 
 Ref<Optimizer> optimizer_new_adamw(at::TensorList params, double lr, double beta1, double beta2, double eps,
                                    double weight_decay, bool amsgrad) {
-  return make(kAdamW, params, adam_options(lr, beta1, beta2, eps, weight_decay, amsgrad));
+  return make_optimizer(kAdamW, params, adam_options(lr, beta1, beta2, eps, weight_decay, amsgrad));
 }
 
 Ref<Optimizer> optimizer_new_rmsprop(at::TensorList params, double lr, double alpha, double eps,
                                      double weight_decay, double momentum, bool centered) {
-  return make(kRmsProp, params,
-              {{"lr", lr},
-               {"alpha", alpha},
-               {"eps", eps},
-               {"weight_decay", weight_decay},
-               {"momentum", momentum},
-               {"centered", flag(centered)}});
+  return make_optimizer(kRmsProp, params,
+                        {{"lr", lr},
+                         {"alpha", alpha},
+                         {"eps", eps},
+                         {"weight_decay", weight_decay},
+                         {"momentum", momentum},
+                         {"centered", flag(centered)}});
 }
 
 Ref<Optimizer> optimizer_new_adagrad(at::TensorList params, double lr, double lr_decay, double weight_decay,
                                      double initial_accumulator_value, double eps) {
-  return make(kAdagrad, params,
-              {{"lr", lr},
-               {"lr_decay", lr_decay},
-               {"weight_decay", weight_decay},
-               {"initial_accumulator_value", initial_accumulator_value},
-               {"eps", eps}});
+  return make_optimizer(kAdagrad, params,
+                        {{"lr", lr},
+                         {"lr_decay", lr_decay},
+                         {"weight_decay", weight_decay},
+                         {"initial_accumulator_value", initial_accumulator_value},
+                         {"eps", eps}});
 }
 
 int64_t optimizer_add_group(Optimizer& self, at::TensorList params) {

@@ -21,7 +21,7 @@ namespace {
 std::string in_group(size_t group, std::string_view name) { return c10::str("param_groups.", group, ".", name); }
 std::string of_param(int64_t index, const StateSlot& slot) { return c10::str("state.", index, ".", slot.name); }
 
-at::Tensor numbers_of(const Optimizer::Group& group, int64_t first) {
+at::Tensor parameter_numbers(const Optimizer::Group& group, int64_t first) {
   return at::arange(first, first + std::ssize(group.params), at::kLong);
 }
 
@@ -60,7 +60,7 @@ NamedTensors optimizer_state(Optimizer& self) {
   int64_t index = 0;
   for (size_t number = 0; number < self.groups.size(); ++number) {
     const Optimizer::Group& group = self.groups[number];
-    writer.add_tensor(in_group(number, "params"), numbers_of(group, index));
+    writer.add_tensor(in_group(number, "params"), parameter_numbers(group, index));
     for (const auto& [name, value] : group.options) writer.add_double(in_group(number, name), value);
     for (const Optimizer::Param& param : group.params) {
       for (size_t i = 0; i < self.algorithm->slots.size(); ++i) {
@@ -87,7 +87,7 @@ void optimizer_set_state(Optimizer& self, at::ArrayRef<std::string_view> names, 
   int64_t index = 0;
   for (size_t number = 0; number < groups.size(); ++number) {
     Optimizer::Group& group = groups[number];
-    const at::Tensor numbers = numbers_of(group, index);
+    const at::Tensor numbers = parameter_numbers(group, index);
     if (!reader.take_tensor(in_group(number, "params"), numbers.sizes()).to(numbers).equal(numbers)) {
       throw InvalidArgument("tensors", "has other parameters in group ", number, " than this optimizer has");
     }

@@ -11,7 +11,7 @@ namespace {
 // OpenMP ends the process if it cannot make as many threads as it is told to.
 constexpr int64_t kMostThreads = 4096;
 
-int checked(int64_t count) {
+int checked_count(int64_t count) {
   if (count < 1 || count > kMostThreads)
     throw InvalidArgument("count", "is ", count, ", not from 1 to ", kMostThreads);
   return static_cast<int>(count);
@@ -20,7 +20,7 @@ int checked(int64_t count) {
 }  // namespace
 
 void threads_set_count(int64_t count) {
-  if (checked(count) > 1 && lost_workers_in_a_fork()) {
+  if (checked_count(count) > 1 && lost_workers_in_a_fork()) {
     throw Unsupported(
         "a process forked from one with threads can use only one, because OpenMP does not survive a fork");
   }
@@ -29,7 +29,7 @@ void threads_set_count(int64_t count) {
 
 int64_t threads_count() { return at::get_num_threads(); }
 
-void threads_set_interop_count(int64_t count) { at::set_num_interop_threads(checked(count)); }
+void threads_set_interop_count(int64_t count) { at::set_num_interop_threads(checked_count(count)); }
 
 int64_t threads_interop_count() { return static_cast<int64_t>(at::get_num_interop_threads()); }
 

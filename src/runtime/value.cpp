@@ -34,7 +34,7 @@ Kind kind_of(const c10::IValue& value) {
   return {CAPI_VALUE_OTHER, "an object"};
 }
 
-Ref<Value> make(c10::IValue contents, int depth = 0) {
+Ref<Value> make_value(c10::IValue contents, int depth = 0) {
   return c10::make_intrusive<Value>(std::move(contents), depth);
 }
 
@@ -57,7 +57,9 @@ c10::TypePtr common_type(Values items) {
              : c10::TypePtr(c10::AnyType::get());
 }
 
-Ref<Value> part_of(const Value& whole, const c10::IValue& part) { return make(part, std::max(whole.depth - 1, 0)); }
+Ref<Value> part_of(const Value& whole, const c10::IValue& part) {
+  return make_value(part, std::max(whole.depth - 1, 0));
+}
 
 const c10::IValue& as(const Value& self, bool is_it, const char* wanted) {
   TORCH_CHECK_TYPE(is_it, "The value is ", kind_of(self.boxed).words, ", not ", wanted);
@@ -86,31 +88,31 @@ c10::IValue unshared(const c10::IValue& value, int depth) {
   return c10::ivalue::Tuple::createNamed(std::move(items), value.toTupleRef().type());
 }
 
-Ref<Value> value_none() { return make({}); }
-Ref<Value> value_from_bool(bool flag) { return make(flag); }
-Ref<Value> value_from_int(int64_t number) { return make(number); }
-Ref<Value> value_from_double(double number) { return make(number); }
-Ref<Value> value_from_scalar(const at::Scalar& number) { return make(number); }
-Ref<Value> value_from_string(std::string_view text) { return make(std::string(text)); }
-Ref<Value> value_from_tensor(const at::Tensor& tensor) { return make(tensor); }
-Ref<Value> value_from_device(at::Device device) { return make(device); }
-Ref<Value> value_from_generator(at::Generator generator) { return make(std::move(generator)); }
-Ref<Value> value_from_dtype(at::ScalarType dtype) { return make(dtype); }
-Ref<Value> value_from_layout(at::Layout layout) { return make(layout); }
-Ref<Value> value_from_memory_format(at::MemoryFormat memory_format) { return make(memory_format); }
+Ref<Value> value_none() { return make_value({}); }
+Ref<Value> value_from_bool(bool flag) { return make_value(flag); }
+Ref<Value> value_from_int(int64_t number) { return make_value(number); }
+Ref<Value> value_from_double(double number) { return make_value(number); }
+Ref<Value> value_from_scalar(const at::Scalar& number) { return make_value(number); }
+Ref<Value> value_from_string(std::string_view text) { return make_value(std::string(text)); }
+Ref<Value> value_from_tensor(const at::Tensor& tensor) { return make_value(tensor); }
+Ref<Value> value_from_device(at::Device device) { return make_value(device); }
+Ref<Value> value_from_generator(at::Generator generator) { return make_value(std::move(generator)); }
+Ref<Value> value_from_dtype(at::ScalarType dtype) { return make_value(dtype); }
+Ref<Value> value_from_layout(at::Layout layout) { return make_value(layout); }
+Ref<Value> value_from_memory_format(at::MemoryFormat memory_format) { return make_value(memory_format); }
 
 Ref<Value> value_from_list(Values items) {
   c10::impl::GenericList list(common_type(items));
   list.reserve(items.size());
   for (const Value* item : items) list.push_back(item->boxed);
-  return make(list, depth_around("items", items));
+  return make_value(list, depth_around("items", items));
 }
 
 Ref<Value> value_from_tuple(Values items) {
   std::vector<c10::IValue> elements;
   elements.reserve(items.size());
   for (const Value* item : items) elements.push_back(item->boxed);
-  return make(c10::ivalue::Tuple::create(std::move(elements)), depth_around("items", items));
+  return make_value(c10::ivalue::Tuple::create(std::move(elements)), depth_around("items", items));
 }
 
 Ref<Value> value_from_dict(Values keys, Values items) {
@@ -127,7 +129,7 @@ Ref<Value> value_from_dict(Values keys, Values items) {
     if (!dict.insert(key, items[i]->boxed).second)
       throw InvalidArgument("keys", "has at ", i, " one that it had before");
   }
-  return make(dict, depth_around("items", items));
+  return make_value(dict, depth_around("items", items));
 }
 
 int32_t value_kind(Value& self) { return kind_of(self.boxed).number; }

@@ -93,3 +93,4 @@ using namespace capi::thc;
 #define BOTH_SIDES_FILE "thc/generic/accessors.h"
 #define THC_GENERIC_FILE "thc/generic/both_sides.h"
 #include "THC/THCGenerateAllTypes.h"
+#undef BOTH_SIDES_FILE

@@ -29,7 +29,7 @@ size_t checked_size(const Int& size) {
 }
 
 template <class Storage>
-long& item(const Pointer<Storage>& self, const Int& index) {
+long& size_at(const Pointer<Storage>& self, const Int& index) {
   if (index < 0 || index >= self->size) index.refuse("is ", index.value, ", but there are ", self->size, " items");
   return self->data[index];
 }
@@ -44,11 +44,13 @@ long* data_of(const Call& /*call*/, const Sizes& self) { return self->data; }
 
 long size_of(const Call& /*call*/, const Sizes& self) { return self->size; }
 
-long get(const Call& /*call*/, const Sizes& self, const Int& index) { return item(self, index); }
+long get_size(const Call& /*call*/, const Sizes& self, const Int& index) { return size_at(self, index); }
 
-void set(const Call& /*call*/, const Self& self, const Int& index, const Int& value) { item(self, index) = value; }
+void set_size(const Call& /*call*/, const Self& self, const Int& index, const Int& value) {
+  size_at(self, index) = value;
+}
 
-void fill(const Call& /*call*/, const Self& self, const Int& value) {
+void fill_sizes(const Call& /*call*/, const Self& self, const Int& value) {
   std::fill_n(self->data, self->size, value.value);
 }
 
@@ -102,10 +104,10 @@ long* THLongStorage_data(const THLongStorage* self) { return STORAGE_CALL(data_o
 
 long THLongStorage_size(const THLongStorage* self) { return STORAGE_CALL(size_of, self); }
 
-long THLongStorage_get(const THLongStorage* self, long index) { return STORAGE_CALL(get, self, index); }
+long THLongStorage_get(const THLongStorage* self, long index) { return STORAGE_CALL(get_size, self, index); }
 
-void THLongStorage_set(THLongStorage* self, long index, long value) { STORAGE_CALL(set, self, index, value); }
+void THLongStorage_set(THLongStorage* self, long index, long value) { STORAGE_CALL(set_size, self, index, value); }
 
-void THLongStorage_fill(THLongStorage* self, long value) { STORAGE_CALL(fill, self, value); }
+void THLongStorage_fill(THLongStorage* self, long value) { STORAGE_CALL(fill_sizes, self, value); }
 
 void THLongStorage_resize(THLongStorage* self, long size) { STORAGE_CALL(resize, self, size); }

@@ -76,3 +76,4 @@ using namespace capi::thc;
 #define BOTH_SIDES_FILE "thc/generic/tensors.h"
 #define THC_GENERIC_FILE "thc/generic/both_sides.h"
 #include "THC/THCGenerateAllTypes.h"
+#undef BOTH_SIDES_FILE

@@ -65,7 +65,7 @@ class Manual(Case):
     def test_each_function_that_is_named_exists(self):
         names = {function["name"] for function in MANIFEST["functions"]}
         objects = "|".join({f["name"].split("_")[0] for f in MANIFEST["functions"] if f["kind"] == "runtime"})
-        pythons = {"process_group", "weights_only", "memory_stats", "memory_allocated", "manual_seed_all"}
+        pythons = {"process_group", "weights_only", "memory_stats", "memory_allocated", "manual_seed_all", "grad_avg"}
         for page in PAGES:
             named = re.findall(rf"`(?:capi_(?:[um]_)?)?((?:{objects})_\w*[^\W_])`", (ROOT / page).read_text())
             self.assertEqual({*named} - names - {*MANIFEST["types"]} - pythons, set(), page)

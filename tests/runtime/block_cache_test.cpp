@@ -11,7 +11,7 @@ namespace {
 
 using capi::runtime::BlockCache;
 
-constexpr int64_t kMegabyte = 1 << 20;
+constexpr int64_t kMebibyte = 1 << 20;
 
 class Cache : public testing::Test {
  protected:
@@ -23,39 +23,39 @@ class Cache : public testing::Test {
 
   static bool is_mapped(void* page) { return msync(page, BlockCache::kPage, MS_ASYNC) == 0; }
 
-  BlockCache cache{1024 * kMegabyte};
+  BlockCache cache{1024 * kMebibyte};
 };
 
 TEST_F(Cache, AFreedBlockServesSmallerOnesAndThenJoinsAgain) {
-  void* const whole = cache.allocate(8 * kMegabyte);
-  EXPECT_EQ(cache.release(whole), 8 * kMegabyte);
+  void* const whole = cache.allocate(8 * kMebibyte);
+  EXPECT_EQ(cache.release(whole), 8 * kMebibyte);
   std::array<void*, 3> parts{};
-  for (void*& part : parts) part = cache.allocate((2 * kMegabyte) + 1);
-  EXPECT_EQ(cache.figures().used_bytes, 3 * ((2 * kMegabyte) + 4096));
-  for (const size_t i : {0, 2, 1}) EXPECT_EQ(cache.release(parts.at(i)), (2 * kMegabyte) + 1);
-  EXPECT_EQ(cache.allocate(8 * kMegabyte), whole);
+  for (void*& part : parts) part = cache.allocate((2 * kMebibyte) + 1);
+  EXPECT_EQ(cache.figures().used_bytes, 3 * ((2 * kMebibyte) + 4096));
+  for (const size_t i : {0, 2, 1}) EXPECT_EQ(cache.release(parts.at(i)), (2 * kMebibyte) + 1);
+  EXPECT_EQ(cache.allocate(8 * kMebibyte), whole);
   EXPECT_EQ(std::pair(cache.figures().hits, cache.figures().misses), std::pair(int64_t{4}, int64_t{1}));
   cache.release(whole);
 }
 
 TEST_F(Cache, ItKnowsOnlyItsOwnLiveBlocks) {
-  auto* const block = static_cast<char*>(cache.allocate(kMegabyte));
+  auto* const block = static_cast<char*>(cache.allocate(kMebibyte));
   EXPECT_EQ(cache.release(block + BlockCache::kPage), 0);
   EXPECT_EQ(cache.release(&cache), 0);
-  EXPECT_EQ(cache.release(block), kMegabyte);
+  EXPECT_EQ(cache.release(block), kMebibyte);
   EXPECT_EQ(cache.release(block), 0);
 }
 
 TEST_F(Cache, ALimitAndATrimGiveMemoryBack) {
-  void* const block = cache.allocate(16 * kMegabyte);
+  void* const block = cache.allocate(16 * kMebibyte);
   cache.release(block);
-  cache.set_limit(4 * kMegabyte);
-  EXPECT_EQ(cache.figures().cached_bytes, 4 * kMegabyte);
+  cache.set_limit(4 * kMebibyte);
+  EXPECT_EQ(cache.figures().cached_bytes, 4 * kMebibyte);
   EXPECT_TRUE(is_mapped(block));
-  cache.release(cache.allocate(32 * kMegabyte));
-  EXPECT_LE(cache.figures().cached_bytes, 4 * kMegabyte);
+  cache.release(cache.allocate(32 * kMebibyte));
+  EXPECT_LE(cache.figures().cached_bytes, 4 * kMebibyte);
 
-  void* const last = cache.allocate(kMegabyte);
+  void* const last = cache.allocate(kMebibyte);
   cache.release(last);
   EXPECT_TRUE(cache.trim());
   EXPECT_FALSE(is_mapped(last));
@@ -63,7 +63,7 @@ TEST_F(Cache, ALimitAndATrimGiveMemoryBack) {
 }
 
 TEST_F(Cache, WhatTheSystemRefusesEmptiesIt) {
-  cache.release(cache.allocate(kMegabyte));
+  cache.release(cache.allocate(kMebibyte));
   EXPECT_EQ(cache.allocate(size_t{1} << 60U), nullptr);
   EXPECT_EQ(cache.figures().cached_bytes, 0);
   EXPECT_EQ(cache.allocate(SIZE_MAX), nullptr);
@@ -81,7 +81,7 @@ void churn(BlockCache& cache, unsigned seed, const std::function<void()>& after_
       ASSERT_TRUE(block[0] == mark && block[size - 1] == mark);
       ASSERT_EQ(cache.release(std::exchange(block, nullptr)), size);
     } else if (turn < 3000) {
-      size = 1 + (random() % (size_t{kMegabyte} << (random() % 5)));
+      size = 1 + (random() % (size_t{kMebibyte} << (random() % 5)));
       block = static_cast<char*>(cache.allocate(size));
       block[0] = block[size - 1] = mark;
     }
@@ -94,7 +94,7 @@ TEST_F(Cache, WithChangingSizesItHoldsATenthMoreThanTheMostUsed) {
   churn(cache, 0, [&] {
     const BlockCache::Figures figures = cache.figures();
     most_used = std::max(most_used, figures.used_bytes);
-    ASSERT_LE(figures.used_bytes + figures.cached_bytes, most_used + (most_used / 10) + (2 * kMegabyte));
+    ASSERT_LE(figures.used_bytes + figures.cached_bytes, most_used + (most_used / 10) + (2 * kMebibyte));
   });
   EXPECT_GT(cache.figures().hits, 5 * cache.figures().misses);
 }

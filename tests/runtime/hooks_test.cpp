@@ -7,7 +7,7 @@ namespace {
 
 BOTH_LAYERS(Hooks);
 
-at::Tensor leaf() { return at::tensor({1.F, 2.F}).requires_grad_(); }
+at::Tensor float_leaf() { return at::tensor({1.F, 2.F}).requires_grad_(); }
 
 // A hook that gives what `change` makes of the gradient.
 template <class TypeParam>
@@ -24,7 +24,7 @@ HookClosure<TypeParam> doing(const std::function<capi_error*()>& action, int* de
 }
 
 TYPED_TEST(Hooks, EachSeesWhatTheOneBeforeGaveOnTheCallingThread) {
-  const at::Tensor x = leaf();
+  const at::Tensor x = float_leaf();
   const at::Tensor middle = x * 3;
   std::thread::id thread;
   ASSERT_OK(add_hook<TypeParam>(middle, changing<TypeParam>([](const auto& grad) { return grad + 1; })));
@@ -39,7 +39,7 @@ TYPED_TEST(Hooks, EachSeesWhatTheOneBeforeGaveOnTheCallingThread) {
 TYPED_TEST(Hooks, OneWhoseHandleWasDroppedStillRunsAndIsDestroyedOnceWithItsTensor) {
   int destroyed = 0;
   {
-    const at::Tensor x = leaf();
+    const at::Tensor x = float_leaf();
     HOOK hook;
     ASSERT_OK(add_hook<TypeParam>(x, changing<TypeParam>([](const auto& grad) { return -grad; }, &destroyed),
                                   hook.out()));
@@ -56,7 +56,7 @@ TYPED_TEST(Hooks, RemovalTakesOnlyThatHookEvenAfterAnInPlaceChangeOrOnceTheTenso
   HOOK before;
   HOOK after;
   {
-    const at::Tensor x = leaf();
+    const at::Tensor x = float_leaf();
     const at::Tensor middle = x * 1;
     ASSERT_OK(add_hook<TypeParam>(middle, changing<TypeParam>([](const auto& g) { return g * 5; }, &destroyed),
                                   before.out()));
@@ -74,7 +74,7 @@ TYPED_TEST(Hooks, RemovalTakesOnlyThatHookEvenAfterAnInPlaceChangeOrOnceTheTenso
 }
 
 TYPED_TEST(Hooks, OneMayRemoveItselfAndAddAnother) {
-  const at::Tensor x = leaf();
+  const at::Tensor x = float_leaf();
   int destroyed = 0;
   HOOK hook;
   const auto replace = [&] {
@@ -90,7 +90,7 @@ TYPED_TEST(Hooks, OneMayRemoveItselfAndAddAnother) {
 }
 
 TYPED_TEST(Hooks, TheErrorThatOneReturnsIsWhatBackwardReturns) {
-  const at::Tensor x = leaf();
+  const at::Tensor x = float_leaf();
   const at::Tensor written = at::ones({2});
   capi_error* const error = capi_error_new(CAPI_ERROR_IO, "the log is full");
   const auto write_and_fail = [&](auto, auto* out) { return give<TypeParam>(written, out), error; };
@@ -103,7 +103,7 @@ TYPED_TEST(Hooks, TheErrorThatOneReturnsIsWhatBackwardReturns) {
 }
 
 TYPED_TEST(Hooks, AReplacementOfAnotherShapeIsAnError) {
-  const at::Tensor x = leaf();
+  const at::Tensor x = float_leaf();
   ASSERT_OK(add_hook<TypeParam>(x, changing<TypeParam>([](const auto& grad) { return grad.sum(); })));
   EXPECT_FAILS(backward<TypeParam>(x * 2), CALLBACK,
                "gave [] float32 on cpu in place of a gradient of [2] float32");
@@ -116,7 +116,7 @@ TYPED_TEST(Hooks, ARefusedOneIsDestroyedOnce) {
 }
 
 TYPED_TEST(Hooks, OneCannotLeaveItsCallersModeAndItsOwnEndWithIt) {
-  const at::Tensor x = leaf();
+  const at::Tensor x = float_leaf();
   int64_t outer = 0;
   ASSERT_OK(capi_mode_enter_enable_grad(&outer));
   ASSERT_OK(add_hook<TypeParam>(x, doing<TypeParam>([&] {
@@ -138,7 +138,7 @@ TYPED_TEST(Hooks, BackwardWithinBackwardStaysOnTheThreadOrSaysWhyNot) {
     threads.insert(std::this_thread::get_id());
     if (levels == 0) return nullptr;
     const c10::AutoGradMode recording(true);
-    const at::Tensor x = leaf();
+    const at::Tensor x = float_leaf();
     EXPECT_OK(add_hook<TypeParam>(x, doing<TypeParam>([&] { return nest(levels - 1); })));
     return backward<TypeParam>(x * 2);
   };
@@ -156,7 +156,7 @@ TYPED_TEST(Hooks, BackwardWithinBackwardStaysOnTheThreadOrSaysWhyNot) {
 }
 
 TYPED_TEST(Hooks, EveryWayIntoTheEngineKeepsItOffTheDevicesThreads) {
-  const at::Tensor x = leaf();
+  const at::Tensor x = float_leaf();
   int calls = 0;
   const auto is_multithreaded = [] { return c10::AutogradState::get_tls_state().get_multithreading_enabled(); };
   ASSERT_OK(add_hook<TypeParam>(x, doing<TypeParam>([&] { return calls += is_multithreaded() ? 0 : 1, nullptr; })));
@@ -171,7 +171,7 @@ TYPED_TEST(Hooks, EveryWayIntoTheEngineKeepsItOffTheDevicesThreads) {
 using ManagedHooks = NoLeaks;
 
 TEST_F(ManagedHooks, TheArgumentEndsWithTheCallAndMayBeGivenBack) {
-  const at::Tensor x = leaf();
+  const at::Tensor x = float_leaf();
   capi_m_tensor kept = nullptr;
   ASSERT_OK(
       add_hook<Managed>(x, {[&](capi_m_tensor grad, capi_m_tensor* out) { return *out = kept = grad, nullptr; }}));
@@ -181,7 +181,7 @@ TEST_F(ManagedHooks, TheArgumentEndsWithTheCallAndMayBeGivenBack) {
 }
 
 TEST_F(ManagedHooks, AScopeLeftOpenEndsWithTheCallButItsResultIsTaken) {
-  const at::Tensor x = leaf();
+  const at::Tensor x = float_leaf();
   const int64_t outer = enter_scope();
   ASSERT_OK(add_hook<Managed>(x, {[&](capi_m_tensor grad, capi_m_tensor* out) {
                                 EXPECT_REFUSED(capi_m_scope_leave(outer), "outside this callback");
@@ -197,8 +197,8 @@ TEST_F(ManagedHooks, AScopeLeftOpenEndsWithTheCallButItsResultIsTaken) {
 TEST_F(ManagedHooks, AResultThatIsStaleOrOfTheOtherLayerIsAnError) {
   capi_m_tensor stale = new_tensor();
   capi_m_release(stale);
-  const at::Tensor x = leaf();
-  const at::Tensor y = leaf();
+  const at::Tensor x = float_leaf();
+  const at::Tensor y = float_leaf();
   ASSERT_OK(add_hook<Managed>(x, {[&](auto, auto* out) { return *out = stale, nullptr; }}));
   ASSERT_OK(add_hook<Unmanaged>(
       y, {[&](auto, auto* out) { return *out = reinterpret_cast<capi_u_tensor>(stale), nullptr; }}));
