@@ -51,7 +51,7 @@ if(CAPI_NCCL_INCLUDE)
   compile_with(runtime/distributed/nccl.cpp CAPI_HAS_NCCL ${CAPI_NCCL_INCLUDE} ${CAPI_CUDA_INCLUDE})
 endif()
 
-find_path(CAPI_GLOO_INCLUDE gloo/rendezvous/store.h HINTS "${CAPI_TORCH_INCLUDE}" DOC "The folder that holds gloo/")
+find_path(CAPI_GLOO_INCLUDE gloo/rendezvous/store.h HINTS "${CAPI_TORCH_INCLUDE}" DOC "The folder that holds gloo/, or OFF")
 if(CAPI_GLOO_INCLUDE)
   set(unusual "${CAPI_GLOO_INCLUDE}")
   list(REMOVE_ITEM unusual ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})

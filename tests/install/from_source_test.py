@@ -6,8 +6,11 @@ import shutil
 from clients import BUILD, LIBTORCH, SORTED, Case, instructions
 from manual import ROOT
 
-# Unoptimized, the build is shorter.
-QUICK = ["-DCMAKE_BUILD_TYPE=Unoptimized", "-DCAPI_BUILD_THC=OFF", f"-DCAPI_GENERATOR={BUILD}/bin/torch-capi-gen"]
+# These only shorten the build.
+QUICK = [
+    *("-DCMAKE_BUILD_TYPE=Unoptimized", "-DCAPI_SHARDS=4"),
+    *(f"-DCAPI_{part}=OFF" for part in ("BUILD_THC", "CUDA_TOOLKIT", "GLOO_INCLUDE")),
+]
 
 
 class FetchContent(Case):
@@ -29,7 +32,7 @@ class FetchContent(Case):
             (traps / name).write_text(f'#!/bin/sh\ntouch "{traps}/sprung"; exit 1\n')
             (traps / name).chmod(0o755)
 
-        settings = [f"-DTORCH_CAPI_URL=file://{repository}", f"-DCAPI_LIBTORCH={plain}", "-DCAPI_BUILD_THC=OFF"]
+        settings = [f"-DTORCH_CAPI_URL=file://{repository}", f"-DCAPI_LIBTORCH={plain}", *QUICK]
         program = self.build_with_cmake(
             instructions("cmake", "FetchContent"),
             *settings,
@@ -53,10 +56,9 @@ class Conda(Case):
                 installer, "create", "-yqp", environment, "--override-channels", "-c", "conda-forge", *packages
             )
 
+        settings = [f"-DCAPI_LIBTORCH={environment}", f"-DCAPI_GENERATOR={BUILD}/bin/torch-capi-gen", *QUICK]
         left_out = [f"-DCAPI_BUILD_{part}=OFF" for part in ("TESTS", "EXAMPLES", "BENCHMARKS")]
-        self.run_program(
-            "cmake", "-G", "Ninja", "-S", ROOT, "-B", "own", f"-DCAPI_LIBTORCH={environment}", *QUICK, *left_out
-        )
+        self.run_program("cmake", "-G", "Ninja", "-S", ROOT, "-B", "own", *settings, *left_out)
         self.shell('cmake --build own --parallel "$(nproc)" && cmake --install own --prefix prefix')
         program = self.build_against(self.folder / "prefix")
         self.assertEqual(self.run_program(program), SORTED)
