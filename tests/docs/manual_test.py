@@ -20,6 +20,9 @@ RUN_ELSEWHERE = {
     "console": {"docs/calling.md"},
 }
 
+# Names of PyTorch's that look like ours.
+PYTORCHS = {"process_group", "weights_only", "memory_stats", "memory_allocated", "manual_seed_all", "grad_avg"}
+
 
 def anchors(path):
     headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
@@ -65,10 +68,9 @@ class Manual(Case):
     def test_each_function_that_is_named_exists(self):
         names = {function["name"] for function in MANIFEST["functions"]}
         objects = "|".join({f["name"].split("_")[0] for f in MANIFEST["functions"] if f["kind"] == "runtime"})
-        pythons = {"process_group", "weights_only", "memory_stats", "memory_allocated", "manual_seed_all", "grad_avg"}
         for page in PAGES:
             named = re.findall(rf"`(?:capi_(?:[um]_)?)?((?:{objects})_\w*[^\W_])`", (ROOT / page).read_text())
-            self.assertEqual({*named} - names - {*MANIFEST["types"]} - pythons, set(), page)
+            self.assertEqual({*named} - names - {*MANIFEST["types"]} - PYTORCHS, set(), page)
 
     def test_the_reference_has_each_hand_written_function(self):
         reference = (BUILD / "share/torch_capi/reference.md").read_text()

@@ -78,7 +78,8 @@ class Modules(unittest.TestCase):
         imports = dict(re.findall(r"^([\w']+) (?:layer =|= let .* in) function (\w+)", shapes, re.MULTILINE))
         for layer in LAYERS:
             text = (GENERATED / f"{layer}.hs").read_text()
-            pattern = r"""^-- \| \S.*\n(\w+) :: .*\n\1 = ([\w']+) (?:\w+ )?c'\1\nforeign import ccall "&(\w+)" c'\1 """
+            pattern = r"^-- \| \S.*\n(\w+) :: .*\n\1 = ([\w']+) (?:\w+ )?c'\1\n"
+            pattern += r"""foreign import ccall "&(\w+)" c'\1 """
             found = {n: (symbol, safety[imports[shape]]) for n, shape, symbol in re.findall(pattern, text, re.M)}
             expected = {
                 name: (function["symbols"][layer.lower()], "unsafe" if function["constant_time"] else "safe")
