@@ -2,8 +2,10 @@
 
 import copy
 import enum
+import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -210,15 +212,34 @@ library.capi_m_release(model)
 """
 
 
+COMPILE = """
+import sys, torch
+exported, configs = torch.export.load(sys.argv[1]), {"aot_inductor.precompile_headers": False}
+torch._inductor.aoti_compile_and_package(exported, package_path=sys.argv[2], inductor_configs=configs)
+"""
+
+
+def compile_package(exported, path):
+    """Inductor cannot compile with a space in torch's path or its cache's, so it gets a process and a link."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "packages").symlink_to(Path(torch.__file__).parents[1])
+        torch.export.save(exported, f"{folder}/exported.pt2")
+        places = {
+            "PYTHONPATH": f"{folder}/packages:{os.environ['PYTHONPATH']}",
+            "TORCHINDUCTOR_CACHE_DIR": f"{folder}/cache",
+        }
+        subprocess.run(
+            [sys.executable, "-c", COMPILE, f"{folder}/exported.pt2", path], env=os.environ | places, check=True
+        )
+
+
 class AotInductor(FileTestCase):
     def test_a_package_runs_as_its_model_does(self):
         model = TwoInTwoOut().eval()
         shapes = ({0: torch.export.Dim("batch")}, None)
         exported = torch.export.export(model, (torch.randn(2, 4), torch.randn(3)), dynamic_shapes=shapes)
         path = str(self.folder / "模型 1.pt2")
-        torch._inductor.aoti_compile_and_package(
-            exported, package_path=path, inductor_configs={"aot_inductor.precompile_headers": False}
-        )
+        compile_package(exported, path)
         ours = capi.aoti_model_load(path, None, None)
         for batch in (2, 7):
             inputs = [torch.randn(batch, 4), torch.randn(3)]
