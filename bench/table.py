@@ -1,4 +1,4 @@
-"""Runs the benchmarks and their baselines, and prints the table of docs/performance.md. scripts/bench starts it."""
+"""Runs the benchmarks and their baselines, and prints the table of docs/reference/performance.md. scripts/bench starts it."""
 
 import argparse
 import json

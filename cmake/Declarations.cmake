@@ -14,7 +14,7 @@ if(NOT CAPI_TORCH_PYTHON)
   if(NOT EXISTS "${CAPI_DECLARATIONS_FILE}")
     message(FATAL_ERROR
       "${CAPI_TORCH_ROOT} has no Declarations.yaml. Put one there, or name one with -DCAPI_DECLARATIONS=. "
-      "docs/building.md says how to make it from PyTorch ${CAPI_TORCH_VERSION}.")
+      "docs/start/building.md says how to make it from PyTorch ${CAPI_TORCH_VERSION}.")
   endif()
   return()
 endif()

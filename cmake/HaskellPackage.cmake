@@ -2,7 +2,7 @@
 
 set(CAPI_HASKELL_PACKAGE "${PROJECT_BINARY_DIR}/share/torch_capi/haskell")
 
-set(folder "${PROJECT_SOURCE_DIR}/hs-bindings-example/torch-capi")
+set(folder "${PROJECT_SOURCE_DIR}/haskell/torch-capi")
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.hs" "${folder}/*.cabal")
 foreach(file IN LISTS files)
   configure_file("${folder}/${file}" "${CAPI_HASKELL_PACKAGE}/${file}" COPYONLY)

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "emit.h"
-#include "error.h"
+#include "emit/emit.h"
+#include "support/error.h"
 #include "lock.h"
-#include "naming.h"
-#include "parse_declarations.h"
-#include "parse_spec.h"
+#include "model/naming.h"
+#include "parse/declarations.h"
+#include "parse/spec.h"
 
 namespace capigen {
 namespace {

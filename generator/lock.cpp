@@ -4,11 +4,11 @@
 #include <array>
 #include <set>
 
-#include "c_syntax.h"
-#include "error.h"
-#include "files.h"
-#include "signature.h"
-#include "text.h"
+#include "model/c_syntax.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "model/signature.h"
+#include "support/text.h"
 
 namespace capigen {
 namespace {

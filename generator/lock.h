@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "model.h"
+#include "model/model.h"
 
 namespace capigen {
 

@@ -1,5 +1,5 @@
 # The functions that make up the layers, which are extern "C" by hand. With no layer listed, one symbol,
-# capi_<name>, serves both. generator/signature.h gives the syntax of a declaration.
+# capi_<name>, serves both. generator/model/signature.h gives the syntax of a declaration.
 
 - declare: error_new(error_kind kind, string? message) -> () returns new_error
   doc: >-

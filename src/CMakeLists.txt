@@ -1,5 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS
-  process/*.cpp core/*.cpp runtime/*.cpp runtime/*/*.cpp unmanaged/*.cpp managed/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS process/*.cpp core/*.cpp runtime/*.cpp unmanaged/*.cpp managed/*.cpp)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -45,7 +44,7 @@ endfunction()
 
 if(CAPI_CUDA_INCLUDE)
   target_link_libraries(torch_capi PRIVATE "${CAPI_TORCH_LIB}/libtorch_cuda.so" "${CAPI_TORCH_LIB}/libc10_cuda.so")
-  compile_with(runtime/cuda/toolkit.cpp CAPI_HAS_TOOLKIT ${CAPI_CUDA_INCLUDE})
+  compile_with(runtime/device/toolkit.cpp CAPI_HAS_TOOLKIT ${CAPI_CUDA_INCLUDE})
 endif()
 if(CAPI_NCCL_INCLUDE)
   compile_with(runtime/distributed/nccl.cpp CAPI_HAS_NCCL ${CAPI_NCCL_INCLUDE} ${CAPI_CUDA_INCLUDE})
@@ -68,7 +67,7 @@ set_source_files_properties(${without_libtorch} PROPERTIES SKIP_PRECOMPILE_HEADE
 
 file(STRINGS "${CAPI_TORCH_LIB}/libc10.so" mentions REGEX "mimalloc" LIMIT_COUNT 1)
 string(COMPARE NOTEQUAL "${mentions}" "" own_malloc)
-set_source_files_properties(runtime/cpu_allocator.cpp PROPERTIES
+set_source_files_properties(runtime/memory/cpu_allocator.cpp PROPERTIES
   COMPILE_DEFINITIONS CAPI_LIBTORCH_HAS_OWN_MALLOC=${own_malloc})
 
 if(CAPI_BUILD_THC)

@@ -1,4 +1,4 @@
--- Every function of torch-capi, through LuaJIT's ffi and the manifest. docs/writing-a-binding.md explains it.
+-- Every function of torch-capi, through LuaJIT's ffi and the manifest. docs/guides/writing-a-binding.md explains it.
 local ffi, json = require("ffi"), require("cjson")
 
 -- A compiled trace must not call a function that calls the host, and may drop a handle while its call still runs.

@@ -1,4 +1,4 @@
-"""Every function of torch-capi, through ctypes and the manifest. docs/writing-a-binding.md explains it."""
+"""Every function of torch-capi, through ctypes and the manifest. docs/guides/writing-a-binding.md explains it."""
 
 import ctypes
 import functools

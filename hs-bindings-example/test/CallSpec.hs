@@ -1,4 +1,4 @@
--- | Each way in which a value crosses to C and back. tests/haskell/expected.py has PyTorch compute the same cases.
+-- | Each way in which a value crosses to C and back. tests/bindings/haskell/expected.py has PyTorch compute the same cases.
 module CallSpec (spec) where
 
 import Control.Exception (ArithException (Overflow), bracket, evaluate)

@@ -1,13 +1,13 @@
 // The objects of our own that a handle can stand for.
 #pragma once
 
-#include "runtime/autograd_ctx.h"
-#include "runtime/cuda_graph.h"
-#include "runtime/event.h"
-#include "runtime/grad_scaler.h"
-#include "runtime/hook.h"
-#include "runtime/models.h"
-#include "runtime/optimizer.h"
-#include "runtime/process_group.h"
-#include "runtime/value.h"
-#include "runtime/weights_file.h"
+#include "runtime/autograd/autograd_ctx.h"
+#include "runtime/device/cuda_graph.h"
+#include "runtime/device/event.h"
+#include "runtime/optim/grad_scaler.h"
+#include "runtime/autograd/hook.h"
+#include "runtime/models/models.h"
+#include "runtime/optim/optimizer.h"
+#include "runtime/distributed/process_group.h"
+#include "runtime/base/value.h"
+#include "runtime/weights/weights_file.h"

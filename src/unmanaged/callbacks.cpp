@@ -4,9 +4,9 @@
 #include "core/exported.h"
 #include "core/handle_bit.h"
 #include "core/list_check.h"
-#include "runtime/autograd_ctx.h"
-#include "runtime/refusals.h"
-#include "runtime/thread_modes.h"
+#include "runtime/autograd/autograd_ctx.h"
+#include "runtime/base/refusals.h"
+#include "runtime/base/thread_modes.h"
 #include "unmanaged/handles.h"
 
 namespace capi {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capi/types.h"
-#include "runtime/types.h"
+#include "runtime/base/types.h"
 
 namespace capi {
 

@@ -1,4 +1,4 @@
 #include "core/exported.h"
-#include "runtime/deleter_queue.h"
+#include "runtime/base/deleter_queue.h"
 
 void capi_deleter_enqueue(void* context) { capi::runtime::enqueue_context(context); }

@@ -1,6 +1,6 @@
 #include "unmanaged/describe.h"
 
-#include "runtime/sparse_parts.h"
+#include "runtime/base/sparse_parts.h"
 #include "unmanaged/handles.h"
 
 namespace capi {

@@ -1,6 +1,6 @@
 #include "core/exported.h"
 #include "process/visit.h"
-#include "runtime/dlpack_owner.h"
+#include "runtime/base/dlpack_owner.h"
 
 void capi_dlpack_release(DLManagedTensorVersioned* source) {
   const capi::Visit visit;

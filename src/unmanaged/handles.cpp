@@ -4,7 +4,7 @@
 #include "core/exported.h"
 #include "core/handle_bit.h"
 #include "process/visit.h"
-#include "runtime/bounds.h"
+#include "runtime/base/bounds.h"
 
 namespace capi {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "core/error.h"
 #include "runtime/objects.h"
-#include "runtime/types.h"
+#include "runtime/base/types.h"
 #include "unmanaged/callbacks.h"
 #include "unmanaged/wrapper.h"
 

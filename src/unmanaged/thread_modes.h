@@ -1,7 +1,7 @@
 // The part of src/runtime that a context holds.
 #pragma once
 
-#include "runtime/thread_modes.h"
+#include "runtime/base/thread_modes.h"
 
 namespace capi {
 

@@ -8,7 +8,7 @@
 #include "core/dimnames.h"
 #include "core/options.h"
 #include "core/results.h"
-#include "runtime/backward_pass.h"
+#include "runtime/autograd/backward_pass.h"
 #include "unmanaged/guard.h"
 #include "unmanaged/handles.h"
 

@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "runtime/bounds.h"
+#include "runtime/base/bounds.h"
 #include "runtime/weights/formats.h"
 #include "runtime/weights/load.h"
 

@@ -27,7 +27,7 @@ void* library_symbol(const std::string& name) {
 }
 
 std::vector<FfiName> libtorch_ffi_names() {
-  std::ifstream file(CAPI_TEST_SOURCE "/tests/data/libtorch-ffi-names.tsv");
+  std::ifstream file(CAPI_TEST_SOURCE "/tests/support/libtorch-ffi-names.tsv");
   std::vector<FfiName> names;
   std::string line;
   std::getline(file, line);  // the heading

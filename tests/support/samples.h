@@ -1,4 +1,4 @@
-// The files that tests/python/samples.py has PyTorch write before the tests run.
+// The files that tests/parity/python/samples.py has PyTorch write before the tests run.
 #pragma once
 
 #include <gtest/gtest.h>

@@ -1,5 +1,5 @@
 #include "runtime/distributed/backends.h"
-#include "runtime/refusals.h"
+#include "runtime/base/refusals.h"
 
 #ifdef CAPI_HAS_GLOO
 

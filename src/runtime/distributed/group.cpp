@@ -7,8 +7,8 @@
 
 #include "runtime/distributed/in_flight.h"
 #include "runtime/distributed/quiet_pipes.h"
-#include "runtime/process_group.h"
-#include "runtime/refusals.h"
+#include "runtime/distributed/process_group.h"
+#include "runtime/base/refusals.h"
 
 namespace capi::runtime {
 namespace {

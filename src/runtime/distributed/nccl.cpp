@@ -1,6 +1,6 @@
-#include "runtime/cuda/toolkit.h"
+#include "runtime/device/toolkit.h"
 #include "runtime/distributed/backends.h"
-#include "runtime/refusals.h"
+#include "runtime/base/refusals.h"
 
 #ifdef CAPI_HAS_NCCL
 

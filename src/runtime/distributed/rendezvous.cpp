@@ -10,7 +10,7 @@
 #include "process/visit.h"
 #include "runtime/distributed/quiet_pipes.h"
 #include "runtime/distributed/sockets.h"
-#include "runtime/refusals.h"
+#include "runtime/base/refusals.h"
 
 namespace capi::runtime {
 namespace {

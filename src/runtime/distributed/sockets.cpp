@@ -14,7 +14,7 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/refusals.h"
+#include "runtime/base/refusals.h"
 
 namespace capi::runtime {
 namespace {

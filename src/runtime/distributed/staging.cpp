@@ -3,8 +3,8 @@
 #include <ATen/MemoryOverlap.h>
 #include <c10/core/InferenceMode.h>
 
-#include "runtime/bounds.h"
-#include "runtime/refusals.h"
+#include "runtime/base/bounds.h"
+#include "runtime/base/refusals.h"
 
 namespace capi::runtime {
 

@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "runtime/refusals.h"
+#include "runtime/base/refusals.h"
 
 namespace capi::runtime::weights {
 namespace {

@@ -5,7 +5,7 @@
 #include "runtime/weights/json.h"
 #include "runtime/weights/limits.h"
 #include "runtime/weights/safetensors.h"
-#include "runtime/weights/torch_save.h"
+#include "runtime/weights/pickle/torch_save.h"
 
 namespace capi::runtime::weights {
 namespace {

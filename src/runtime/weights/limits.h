@@ -1,4 +1,4 @@
-// What a file of weights may hold. docs/weights.md states these, beside the largest real models.
+// What a file of weights may hold. docs/guides/weights.md states these, beside the largest real models.
 #pragma once
 
 #include <cstdint>

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/refusals.h"
+#include "runtime/base/refusals.h"
 
 namespace capi::runtime::weights {
 

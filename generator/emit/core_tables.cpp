@@ -1,0 +1,60 @@
+// What the hand-written C++ needs to know of spec/ and of the type table.
+#include "emit/emit.h"
+#include "support/error.h"
+
+namespace capigen {
+namespace {
+
+std::string enum_pairs(const Spec& spec) {
+  std::string text(kBanner);
+  for (const Enum& type : spec.enums) {
+    if (type.libtorch.empty()) continue;
+    text += fmt::format("\nCAPI_ENUM_BEGIN({}, \"{}\")\n", type.libtorch, type.name);
+    for (const EnumMember& member : type.members) {
+      text += fmt::format("CAPI_ENUM_MEMBER({}, \"{}\", {})\n", member.constant, member.name, member.libtorch);
+    }
+    text += "CAPI_ENUM_END()\n";
+  }
+  return text;
+}
+
+std::string layout_checks(const Spec& spec) {
+  std::string text = std::string(kBanner) + "#include \"capi/types.h\"\n\n// The manifest's figures hold.\n";
+  for (const Struct& type : spec.structs) {
+    text += fmt::format("static_assert(sizeof({0}) == {1} && alignof({0}) == {2});\n", type.name, type.size,
+                        type.alignment);
+    for (const Field& field : type.fields) {
+      text += fmt::format("static_assert(offsetof({}, {}) == {});\n", type.name, field.name, field.offset);
+    }
+  }
+  return text;
+}
+
+std::string handle_kinds() {
+  std::string names;
+  std::string traits;
+  int kind = 0;
+  for (const Type& type : all_types()) {
+    if (type.shape != Shape::Handle) continue;
+    names += fmt::format("\"{}\", ", type.name);
+    traits += fmt::format(
+        "template <>\nstruct HandleTraits<capi_m_{0}> {{\n  using Unmanaged = capi_u_{0};\n"
+        "  static constexpr uint8_t kind = {1};\n}};\n\n",
+        type.name, kind++);
+  }
+  return fmt::format(
+      "{}#pragma once\n\n#include <array>\n\n#include \"capi/types.h\"\n\nnamespace capi {{\n\n"
+      "inline constexpr std::array<const char*, {}> kHandleKinds = {{{}}};\n\n"
+      "template <class Managed>\nstruct HandleTraits;\n\n{}}}  // namespace capi\n",
+      kBanner, kind, names, traits);
+}
+
+}  // namespace
+
+Files emit_core_tables(const Model& model) {
+  return {{"generated/enum_pairs.inc", enum_pairs(model.spec)},
+          {"generated/layout_checks.cpp", layout_checks(model.spec)},
+          {"generated/handle_kinds.h", handle_kinds()}};
+}
+
+}  // namespace capigen

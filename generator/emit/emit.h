@@ -1,0 +1,37 @@
+// The emitters, one a file. Each reads the model and gives files, with paths within the output folder.
+#pragma once
+
+#include <string_view>
+
+#include "support/files.h"
+#include "model/model.h"
+
+namespace capigen {
+
+inline constexpr std::string_view kBanner = "/* Written by torch-capi-gen. Changes here are lost. */\n";
+
+Files emit_headers(const Model& model);
+Files emit_manifest(const Model& model);
+Files emit_reference(const Model& model);
+Files emit_exports(const Model& model);
+Files emit_core_tables(const Model& model);
+
+// The C++ declarations of src/runtime, and their unmanaged wrappers.
+Files emit_runtime(const Model& model);
+
+// The wrappers of each layer, in `shards` files that compile side by side.
+Files emit_unmanaged(const Model& model, size_t shards);
+Files emit_managed(const Model& model, size_t shards);
+
+// The Haskell modules: the two layers with the marshalling that they share; and the enums and struct layouts.
+Files emit_haskell(const Model& model);
+Files emit_haskell_types(const Model& model);
+
+// The shard of an operator's name. It goes by the operator alone, so that a change elsewhere does not move it.
+inline size_t shard_of(const Function& function, size_t shards) {
+  uint32_t hash = 2166136261U;  // FNV-1a
+  for (const char c : operator_of(function.target)) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
+  return (hash >> 8U) % shards;
+}
+
+}  // namespace capigen

@@ -1,0 +1,36 @@
+// How names, types and comments are written in Haskell.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+#include "model/model.h"
+
+namespace capigen {
+
+// "channels_last" gives "ChannelsLast".
+std::string camel_case(std::string_view name);
+
+// The name itself, unless Haskell forbids it for a function: then "data'" or "_Data".
+std::string haskell_name(const std::string& name);
+
+std::string haskell_type(const Type& type, Layer layer);
+
+// "ForeignPtr Tensor -> Maybe Int64 -> IO ()".
+std::string haskell_signature(const Signature& signature, Layer layer);
+
+// "relu_t :: ForeignPtr Tensor -> IO (ForeignPtr Tensor)".
+std::string haskell_declaration(const Function& function, Layer layer);
+
+// Whether None is a Maybe for this type. A plain pointer has nullPtr, and a release has no use for one.
+bool has_maybe(const Type& type);
+
+// A Haddock comment on one line, with its line break.
+std::string haddock(std::string_view text);
+
+// A file of the Haskell package. `text` goes on from the module's name.
+void add_module(Files& files, const std::string& name, std::string_view pragmas, std::string_view doc,
+                std::string_view text);
+
+}  // namespace capigen

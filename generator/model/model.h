@@ -1,0 +1,159 @@
+// What the parsers produce and the emitters read. Nothing changes it once it is built.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/types.h"
+
+namespace capigen {
+
+struct Param {
+  std::string name;
+  const Type* type = nullptr;
+  bool optional = false;
+  bool is_mutable = false;
+  bool operator==(const Param&) const = default;
+};
+
+struct Result {
+  std::string name;
+  const Type* type = nullptr;
+  bool optional = false;
+  bool operator==(const Result&) const = default;
+};
+
+// The part of a function that is published, and never changes.
+struct Signature {
+  std::vector<Param> params;
+  std::vector<Result> results;
+  const Type* returns = &type_named("error");
+  bool operator==(const Signature&) const = default;
+};
+
+struct EnumMember {
+  std::string name;      // as in Python
+  std::string constant;  // in C
+  int32_t value = 0;
+  std::string libtorch;  // LibTorch's enumerator, where there is one
+};
+
+struct Enum {
+  std::string name;
+  std::string doc;
+  std::string libtorch;  // the LibTorch enum that it stands for, if any
+  std::vector<EnumMember> members;
+};
+
+struct Field {
+  std::string name;
+  std::string c_type;
+  std::string doc;
+  std::string enum_name;  // of its values, if any
+  size_t offset = 0;
+};
+
+struct Struct {
+  std::string name;
+  std::string doc;
+  std::vector<Field> fields;
+  size_t size = 0;
+  size_t alignment = 1;
+};
+
+struct None {};
+using Default = std::variant<None, bool, int64_t, double, std::string, std::vector<int64_t>, EnumMember>;
+
+// An argument of an operator.
+struct Argument {
+  Param param;
+  std::optional<Default> default_value;
+  std::optional<size_t> length;  // the 2 of int[2]
+  std::string alias;             // the a! of Tensor(a!)
+  bool symbolic = false;         // LibTorch takes it as SymInt
+  bool device_index = false;     // LibTorch takes it as a narrow integer
+};
+
+// One overload, as the linked LibTorch has it.
+struct Operator {
+  std::string stem;    // of its names: sort_out
+  std::string target;  // aten::sort.values
+  std::string schema;
+  std::string header;    // ATen/ops/sort_ops.h
+  std::string cpp_name;  // in at::_ops
+  bool is_function = false;
+  bool is_method = false;
+  std::vector<Argument> arguments;  // outputs first
+  std::vector<size_t> call_order;   // indices of the arguments, as LibTorch takes them
+  std::vector<Result> results;
+  std::vector<std::string> result_aliases;
+  bool returns_const_reference = false;
+  std::optional<EnumMember> default_dtype;  // these two fill unset fields of the options
+  bool default_unpinned = false;
+};
+
+enum class Layer { Unmanaged, Managed };
+
+enum class Kind {
+  Function,  // an operator
+  Method,    // an operator, with self first
+  Runtime,   // written in src/runtime, wrapped by the generator
+  Layer,     // extern "C" by hand
+};
+
+// A function declared in spec/.
+struct HandWritten {
+  std::string name;
+  Kind kind = Kind::Runtime;
+  std::string group;  // its file, less the extension
+  std::string doc;
+  Signature signature;
+  std::vector<Layer> layers;  // empty where one symbol serves both
+  bool constant_time = false;
+  bool calls_host = false;
+  bool partial_effects = false;  // a call that fails may have changed something that no '!' shows
+};
+
+// One line of spec/names.lock.
+struct Published {
+  std::string name;
+  Kind kind = Kind::Function;
+  std::string target;  // empty unless it is an operator
+  Signature signature;
+};
+
+// A name of the library, and what stands behind it. With neither pointer set it is unavailable.
+struct Function : Published {
+  std::shared_ptr<const Operator> op;
+  std::vector<size_t> argument_of;  // for each parameter, its index in op->arguments
+  std::shared_ptr<const HandWritten> hand_written;
+
+  [[nodiscard]] bool is_operator() const { return kind == Kind::Function || kind == Kind::Method; }
+  [[nodiscard]] bool available() const { return op || hand_written; }
+};
+
+struct Spec {
+  int abi_version = 0;
+  std::vector<Enum> enums;
+  std::vector<Struct> structs;
+  std::vector<HandWritten> functions;
+};
+
+struct Model {
+  std::string libtorch_version;
+  Spec spec;
+  std::vector<Function> functions;  // the hand-written in the order of spec/, then operators by name
+};
+
+// "aten::sort.values" gives "aten::sort" and "values".
+inline std::string operator_of(const std::string& target) { return target.substr(0, target.find('.')); }
+inline std::string overload_of(const std::string& target) {
+  const size_t dot = target.find('.');
+  return dot == std::string::npos ? "" : target.substr(dot + 1);
+}
+
+}  // namespace capigen

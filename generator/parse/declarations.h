@@ -1,0 +1,16 @@
+// Declarations.yaml to operators.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "parse/libtorch_headers.h"
+#include "model/model.h"
+
+namespace capigen {
+
+// In the order of the file. Fails unless the file declares exactly the operators of `libtorch`.
+std::vector<Operator> parse_declarations(const std::filesystem::path& path, const EntryPoints& libtorch,
+                                         const std::vector<Enum>& enums);
+
+}  // namespace capigen

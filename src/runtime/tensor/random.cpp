@@ -1,0 +1,53 @@
+#include "declared/tensor/random.h"
+
+#include <ATen/CPUGeneratorImpl.h>
+#include <ATen/Context.h>
+
+#include <mutex>
+
+#include "runtime/base/devices.h"
+
+namespace capi::runtime {
+
+void manual_seed(int64_t seed) { at::manual_seed(static_cast<uint64_t>(seed)); }
+
+at::Generator generator_new(std::optional<at::Device> device) {
+  if (!device || device->is_cpu()) return at::detail::createCPUGenerator();
+  need_backend(device->type());
+  at::globalContext().lazyInitDevice(device->type());
+  return at::globalContext().getAcceleratorHooksInterface(device->type()).getNewGenerator(device->index());
+}
+
+at::Generator generator_default(std::optional<at::Device> device) {
+  return at::globalContext().defaultGenerator(existing_device(device.value_or(at::kCPU), "device"));
+}
+
+void generator_set_seed(at::Generator self, int64_t seed) {
+  const std::scoped_lock lock(self.mutex());
+  self.set_current_seed(static_cast<uint64_t>(seed));
+}
+
+int64_t generator_seed(at::Generator self) {
+  const std::scoped_lock lock(self.mutex());
+  return static_cast<int64_t>(self.current_seed());
+}
+
+at::Device generator_device(at::Generator self) { return self.device(); }
+
+at::Tensor generator_state(at::Generator self) {
+  const std::scoped_lock lock(self.mutex());
+  return self.get_state();
+}
+
+void generator_set_state(at::Generator self, const at::Tensor& state) {
+  // LibTorch reads the state as a struct, straight from the tensor's memory, which a view may not align.
+  const at::Tensor aligned = state.is_cpu() && state.layout() == at::kStrided ? state.clone() : state;
+  const std::scoped_lock lock(self.mutex());
+  self.set_state(aligned);
+}
+
+void cuda_manual_seed(std::optional<int64_t> index, int64_t seed) {
+  generator_set_seed(generator_default(started_gpu(index)), seed);
+}
+
+}  // namespace capi::runtime

@@ -1,6 +1,0 @@
-#include "thc/support.h"
-
-#define THC_GENERIC_FILE "thc/generic/scatter_gather.h"
-#include <THC/THCGenerateAllTypes.h>
-
-void test_scatter_gather(void) { FOR_EACH_TYPE(run_type); }
