@@ -4,7 +4,8 @@
 
 #include "emit/emit.h"
 #include "support/error.h"
-#include "lock.h"
+#include "model/effects.h"
+#include "parse/lock.h"
 #include "model/naming.h"
 #include "parse/declarations.h"
 #include "parse/spec.h"
@@ -12,12 +13,13 @@
 namespace capigen {
 namespace {
 
-Model build_model(const Request& request, const Lock& lock) {
-  Model model{request.libtorch_version, parse_spec(request.spec), {}};
+Model build_model(const Request& request, Spec spec, const Lock& lock) {
+  Model model{request.libtorch_version, std::move(spec), {}};
   std::vector<Operator> operators =
-      parse_declarations(request.declarations, read_entry_points(request.libtorch_include), model.spec.enums);
+      parse_declarations(request.declarations, read_entry_points(request.libtorch_include), model.spec);
   model.functions = within(fmt::format("naming {} by {}", request.declarations.string(), request.spec.string()),
-                           [&] { return name_functions(std::move(operators), model.spec.functions, lock); });
+                           [&] { return name_functions(std::move(operators), model.spec, lock); });
+  within(request.spec.string(), [&] { assign_effects(model.functions, model.spec.overrides); });
   return model;
 }
 
@@ -44,12 +46,11 @@ void list_changes(const Model& model, const Lock& lock, std::ostream& report) {
 }  // namespace
 
 void generate(const Request& request, std::ostream& report) {
-  const std::filesystem::path names_lock = request.spec / "names.lock";
-  const std::filesystem::path types_lock = request.spec / "types.lock";
-  const Lock lock = parse_lock(names_lock);
-  const Model model = build_model(request, lock);
+  Spec spec = parse_spec(request.spec);
+  const Lock lock = parse_lock(request.spec / "names.lock", spec);
+  const Model model = build_model(request, std::move(spec), lock);
   const size_t new_names = model.functions.size() - lock.size();
-  const size_t new_types = check_types_lock(types_lock, model.spec);
+  const size_t new_types = check_types_lock(request.spec / "types.lock", model.spec);
   if (request.require_lock && new_names + new_types > 0) {
     throw Error("{}: the locks lack {} names and {} types or values; scripts/update-lock records them",
                 request.spec.string(), new_names, new_types);
@@ -57,8 +58,7 @@ void generate(const Request& request, std::ostream& report) {
 
   Files files = request.output.empty() ? Files{} : emit_all(model, request);
   if (request.update_lock) {
-    files[names_lock] = show_lock(model);
-    files[types_lock] = show_types_lock(model.spec);
+    for (const auto& [path, text] : emit_locks(model)) files[request.spec / path] = text;
   }
   const size_t written = write_changed(files);
 

@@ -1,40 +1,40 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS process/*.cpp core/*.cpp runtime/*.cpp unmanaged/*.cpp managed/*.cpp)
-find_package(Threads REQUIRED)
+include(Libraries)
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# A shared library that exports what the version script names. All have the same flags, and so can share precompiled
-# headers.
-function(add_capi_library name version_script)
-  add_library(${name} SHARED ${ARGN})
-  add_library(torch_capi::${name} ALIAS ${name})
-  add_dependencies(${name} capi_generate)
-  capi_compile_together(${name})
-  target_include_directories(${name}
-    PUBLIC "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
-    PRIVATE "${PROJECT_SOURCE_DIR}/src" "${CAPI_GENERATED}")
-  target_compile_options(${name} PRIVATE -fno-strict-aliasing -fno-semantic-interposition)
-  target_link_libraries(${name} PRIVATE capi_libtorch capi_warnings Threads::Threads ${CMAKE_DL_LIBS})
-  target_link_options(${name} PRIVATE
-    "LINKER:--version-script=${version_script}"
-    LINKER:--no-undefined-version
-    LINKER:--no-undefined
-    LINKER:-Bsymbolic-functions  # a managed wrapper calls its twin directly
-    LINKER:-z,nodelete)          # threads and tensors hold pointers to our code, so dlclose must leave it
-  capi_libtorch_search_path("$ORIGIN" search_path)
-  list(APPEND search_path ${CMAKE_INSTALL_RPATH})
-  set_target_properties(${name} PROPERTIES
-    INSTALL_RPATH "${search_path}"
-    VERSION 1.${PROJECT_VERSION}
-    SOVERSION 1
-    DEFINE_SYMBOL ""
-    CXX_VISIBILITY_PRESET hidden
-    VISIBILITY_INLINES_HIDDEN ON
-    LINK_DEPENDS "${version_script}")
-endfunction()
+capi_add_libtorch_headers(capi_headers)
 
-add_capi_library(torch_capi "${CAPI_GENERATED}/exports.map" ${CAPI_GENERATED_SOURCES} ${sources})
-target_link_libraries(torch_capi PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
+# What every call and every allocation goes through has the build type's own optimization. The rest spends its time in
+# LibTorch, so that more than -O1 would only make the build longer.
+file(GLOB every_call CONFIGURE_DEPENDS process/*.cpp core/*.cpp unmanaged/*.cpp managed/*.cpp runtime/memory/*.cpp)
+file(GLOB_RECURSE features CONFIGURE_DEPENDS runtime/*.cpp)
+list(REMOVE_ITEM features ${every_call})
+list(APPEND features
+  "${CAPI_GENERATED}/unmanaged_runtime.cpp" "${CAPI_GENERATED}/managed_runtime.cpp" "${CAPI_GENERATED}/layout_checks.cpp")
+
+capi_add_part(capi_features -O1 ${features})
+capi_add_part(capi_unmanaged_operators -O1 ${CAPI_UNMANAGED_OPERATORS})
+# A managed wrapper is only a row of calls, which come out the same at this level, in 40% of the time.
+capi_add_part(capi_managed_operators -Og ${CAPI_MANAGED_OPERATORS})
+set(operators $<TARGET_OBJECTS:capi_unmanaged_operators> $<TARGET_OBJECTS:capi_managed_operators>)
+
+capi_add_library(torch_capi "${CAPI_GENERATED}/exports.map" ${every_call} $<TARGET_OBJECTS:capi_features> ${operators})
+add_library(torch_capi::torch_capi ALIAS torch_capi)
+
+set(dependencies ZLIB::ZLIB nlohmann_json::nlohmann_json)
+if(CAPI_CUDA_INCLUDE)
+  list(APPEND dependencies "${CAPI_TORCH_LIB}/libtorch_cuda.so" "${CAPI_TORCH_LIB}/libc10_cuda.so")
+endif()
+foreach(target capi_features torch_capi)
+  target_link_libraries(${target} PRIVATE ${dependencies})
+endforeach()
+
+foreach(target capi_features capi_unmanaged_operators torch_capi)
+  target_precompile_headers(${target} REUSE_FROM capi_headers)
+endforeach()
+set(without_libtorch ${every_call} ${features})
+list(FILTER without_libtorch INCLUDE REGEX "/(managed/[^/]*|managed_runtime.cpp|layout_checks.cpp)$")
+set_source_files_properties(${without_libtorch} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Only these files see the headers of CUDA, NCCL and Gloo, so that the precompiled ones serve with and without them.
 function(compile_with source definition)
@@ -43,7 +43,6 @@ function(compile_with source definition)
 endfunction()
 
 if(CAPI_CUDA_INCLUDE)
-  target_link_libraries(torch_capi PRIVATE "${CAPI_TORCH_LIB}/libtorch_cuda.so" "${CAPI_TORCH_LIB}/libc10_cuda.so")
   compile_with(runtime/device/toolkit.cpp CAPI_HAS_TOOLKIT ${CAPI_CUDA_INCLUDE})
 endif()
 if(CAPI_NCCL_INCLUDE)
@@ -58,12 +57,6 @@ if(CAPI_GLOO_INCLUDE)
 else()
   message(STATUS "Without Gloo: its headers were not found")
 endif()
-
-# Parsing LibTorch's tensor is most of the work of compiling a small file. The managed layer has no need of it.
-target_precompile_headers(torch_capi PRIVATE <ATen/core/Tensor.h> <ATen/core/List.h> <ATen/core/ivalue.h>)
-set(without_libtorch ${CAPI_GENERATED_SOURCES} ${sources})
-list(FILTER without_libtorch INCLUDE REGEX "/managed[_/][^/]*$")
-set_source_files_properties(${without_libtorch} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 file(STRINGS "${CAPI_TORCH_LIB}/libc10.so" mentions REGEX "mimalloc" LIMIT_COUNT 1)
 string(COMPARE NOTEQUAL "${mentions}" "" own_malloc)

@@ -22,7 +22,7 @@ std::string from_c(const Argument& argument, const CGroup& c) {
   if (type.name == "tensor" && param.is_mutable && !param.optional)
     return convert("to_own_tensor", value) + ".get()";
   if (type.name == "bool_list") return convert(fmt::format("to_bool_list<{}>", argument.length.value_or(0)), value);
-  value = convert(fmt::format("to_{}{}", type.shape == Shape::Foreign ? type.item : type.name,
+  value = convert(fmt::format("to_{}{}", type.shape == Shape::Foreign ? type.item_name : type.name,
                               param.optional ? "_or_none" : ""),
                   value);
   return argument.symbolic ? convert("to_symbolic", value) : value;

@@ -1,6 +1,9 @@
 // What the hand-written C++ needs to know of spec/ and of the type table.
+#include <set>
+
 #include "emit/emit.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace capigen {
 namespace {
@@ -30,12 +33,11 @@ std::string layout_checks(const Spec& spec) {
   return text;
 }
 
-std::string handle_kinds() {
+std::string handle_kinds(const Spec& spec) {
   std::string names;
   std::string traits;
   int kind = 0;
-  for (const Type& type : all_types()) {
-    if (type.shape != Shape::Handle) continue;
+  for (const ObjectKind& type : spec.objects) {
     names += fmt::format("\"{}\", ", type.name);
     traits += fmt::format(
         "template <>\nstruct HandleTraits<capi_m_{0}> {{\n  using Unmanaged = capi_u_{0};\n"
@@ -49,12 +51,36 @@ std::string handle_kinds() {
       kBanner, kind, names, traits);
 }
 
+std::string object_classes(const Spec& spec) {
+  std::string classes;
+  for (const ObjectKind& kind : spec.objects) {
+    if (!kind.header.empty()) classes += fmt::format("class {};  // in {}\n", camel_case(kind.name), kind.header);
+  }
+  return fmt::format("{}#pragma once\n\nnamespace capi::runtime {{\n\n{}\n}}  // namespace capi::runtime\n", kBanner,
+                     classes);
+}
+
+// The to_<type> helper of each class of ours, which its wrappers convert a handle with.
+std::string object_arguments(const Spec& spec) {
+  std::set<std::string> includes = {"#include \"unmanaged/handles.h\""};
+  std::string helpers;
+  for (const ObjectKind& kind : spec.objects) {
+    if (kind.header.empty()) continue;
+    includes.insert("#include " + quote(kind.header));
+    helpers += fmt::format("inline constexpr auto to_{} = to_object<runtime::{}>;\n", kind.name, camel_case(kind.name));
+  }
+  return fmt::format("{}#pragma once\n\n{}\n\nnamespace capi {{\n\n{}\n}}  // namespace capi\n", kBanner,
+                     fmt::join(includes, "\n"), helpers);
+}
+
 }  // namespace
 
 Files emit_core_tables(const Model& model) {
   return {{"generated/enum_pairs.inc", enum_pairs(model.spec)},
           {"generated/layout_checks.cpp", layout_checks(model.spec)},
-          {"generated/handle_kinds.h", handle_kinds()}};
+          {"generated/handle_kinds.h", handle_kinds(model.spec)},
+          {"generated/declared/objects.h", object_classes(model.spec)},
+          {"generated/object_arguments.h", object_arguments(model.spec)}};
 }
 
 }  // namespace capigen

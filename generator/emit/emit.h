@@ -16,6 +16,9 @@ Files emit_reference(const Model& model);
 Files emit_exports(const Model& model);
 Files emit_core_tables(const Model& model);
 
+// The paths of these are within spec/.
+Files emit_locks(const Model& model);
+
 // The C++ declarations of src/runtime, and their unmanaged wrappers.
 Files emit_runtime(const Model& model);
 

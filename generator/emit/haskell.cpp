@@ -1,6 +1,6 @@
 // Torch.CAPI.Unmanaged and Torch.CAPI.Managed. A function there is only its type, its symbol and its shape.
 #include "model/c_syntax.h"
-#include "model/describe.h"
+#include "emit/describe.h"
 #include "emit/emit.h"
 #include "support/error.h"
 #include "emit/haskell_shape_modules.h"
@@ -12,19 +12,19 @@ namespace capigen {
 namespace {
 
 // Each layer has object types of its own, or withForeignPtr would turn a managed handle into an unmanaged one.
-std::string synonyms(Layer layer, std::vector<std::string>& exports) {
+std::string synonyms(const TypeTable& types, Layer layer, std::vector<std::string>& exports) {
   std::string text;
   const auto add = [&](std::string_view name, const std::string& doc, const std::string& meaning) {
     exports.emplace_back(name.substr(name.find(' ') + 1));
     text += fmt::format("{}type {} = {}\n\n", haddock(doc), exports.back(), meaning);
   };
   add("AnyObject", "What a handle of this layer points at.", "Object " + camel_case(layer_name(layer)));
-  for (const Type& type : all_types()) {
+  for (const Type& type : types.all()) {
     const std::string doc = fmt::format("In C, {}.", c_value_type(type, layer));
     if (type.shape == Shape::Handle) add(type.haskell, doc, "AnyObject " + quote(type.name));
-    if (type.shape == Shape::Foreign) add(type.haskell, doc, "Object Unmanaged " + quote(type.item));
+    if (type.shape == Shape::Foreign) add(type.haskell, doc, "Object Unmanaged " + quote(type.item_name));
     if (type.shape != Shape::Callback) continue;
-    Signature signature = callback_signature(type);
+    Signature signature = callback_signature(type, types);
     signature.params.erase(signature.params.begin());  // a closure is its own context
     add(type.haskell, doc, haskell_signature(signature, layer));
   }
@@ -43,7 +43,7 @@ std::string haddock_of(const Function& function, const Model& model) {
 
 void add_layer(Files& files, const Model& model, Layer layer, const HaskellShapes& shapes) {
   std::vector<std::string> exports = {"module Torch.CAPI.Types"};
-  std::string text = synonyms(layer, exports);
+  std::string text = synonyms(*model.spec.types, layer, exports);
   for (size_t i = 0; i < model.functions.size(); ++i) {
     const Function& function = model.functions[i];
     if (!is_shared(function) && !in_layer(function, layer)) continue;

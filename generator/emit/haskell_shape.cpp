@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "model/c_syntax.h"
-#include "model/effects.h"
 #include "support/error.h"
 #include "emit/haskell_syntax.h"
 #include "support/text.h"
@@ -51,7 +50,7 @@ std::string codec(const Type& type, bool optional = false) {
   }
 }
 
-std::string item_codec(const Type& list) { return codec(type_named(list.item), has_optional_items(list)); }
+std::string item_codec(const Type& list) { return codec(*list.item, has_optional_items(list)); }
 
 std::string argument(const Param& param) {
   const Type& type = *param.type;
@@ -84,14 +83,14 @@ std::string ending(const Function& function) {
   std::string text =
       count == 1 ? "into id" : fmt::format("into ({})", std::string(count == 0 ? 0 : count - 1, ','));
   for (const Result& each : signature.results) text = fmt::format("{} ({})", result(each), text);
-  const char* const care = is_repeatable(function) ? "(retrying layer)" : "(polling layer)";
-  return fmt::format("checked {} ({})", takes_constant_time(function) ? "id" : care, text);
+  const char* const care = function.effects.repeatable ? "(retrying layer)" : "(polling layer)";
+  return fmt::format("checked {} ({})", function.effects.constant_time ? "id" : care, text);
 }
 
 }  // namespace
 
 HaskellShape haskell_shape(const Function& function) {
-  const char* const safety = takes_constant_time(function) ? "unsafe" : "safe";
+  const char* const safety = function.effects.constant_time ? "unsafe" : "safe";
   HaskellShape shape{fmt::format("{}_", safety), "", ending(function)};
   for (const Param& param : std::views::reverse(function.signature.params)) {
     shape.marshalling = fmt::format("{} ({})", argument(param), shape.marshalling);

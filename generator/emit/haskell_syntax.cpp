@@ -20,16 +20,6 @@ std::string maybe(const Type& type, bool optional, Layer layer) {
 
 }  // namespace
 
-std::string camel_case(std::string_view name) {
-  std::string text;
-  bool starts_word = true;
-  for (const unsigned char c : name) {
-    if (c != '_') text += static_cast<char>(starts_word ? std::toupper(c) : std::tolower(c));
-    starts_word = c == '_';
-  }
-  return text;
-}
-
 std::string haskell_name(const std::string& name) {
   static const std::set<std::string_view> keywords = {
       "case",   "class",   "data", "default", "deriving", "do",     "else",     "foreign",

@@ -9,9 +9,6 @@
 
 namespace capigen {
 
-// "channels_last" gives "ChannelsLast".
-std::string camel_case(std::string_view name);
-
 // The name itself, unless Haskell forbids it for a function: then "data'" or "_Data".
 std::string haskell_name(const std::string& name);
 

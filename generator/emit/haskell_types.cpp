@@ -9,10 +9,10 @@
 namespace capigen {
 namespace {
 
-std::string type_name(const Enum& type) {
-  const auto types = all_types();
+std::string type_name(const Enum& type, const TypeTable& table) {
+  const auto types = table.all();
   const auto found = std::ranges::find(types, type.name, &Type::name);
-  return found != types.end() ? std::string(found->haskell) : camel_case(type.name);
+  return found != types.end() ? found->haskell : camel_case(type.name);
 }
 
 // LibTorch's enums share one namespace in Python too. Ours keep their prefix: Float32, but ErrorIo.
@@ -23,8 +23,7 @@ std::string pattern_name(const Enum& type, const EnumMember& member) {
 }
 
 // Not a data type, since a later release may add members.
-std::string enum_text(const Enum& type, std::vector<std::string>& exports) {
-  const std::string name = type_name(type);
+std::string enum_text(const Enum& type, const std::string& name, std::vector<std::string>& exports) {
   std::vector<std::string> patterns;
   std::string text = fmt::format("{0}newtype {1} = {1} Int32\n  deriving (Eq, Ord)\n\n", haddock(type.doc), name);
   std::string shown;
@@ -56,7 +55,7 @@ std::string layout_text(const Struct& type) {
 Files emit_haskell_types(const Model& model) {
   std::vector<std::string> exports;
   std::string enums;
-  for (const Enum& type : model.spec.enums) enums += enum_text(type, exports);
+  for (const Enum& type : model.spec.enums) enums += enum_text(type, type_name(type, *model.spec.types), exports);
   std::string layouts;
   for (const Struct& type : model.spec.structs) layouts += layout_text(type);
 

@@ -1,10 +1,10 @@
-// manifest.json: all that a binding generator needs. docs/guides/writing-a-binding.md describes the fields.
+// manifest.json: all that a binding generator needs. docs/reference/manifest.md describes the fields.
 #include <nlohmann/json.hpp>
 
 #include "model/c_syntax.h"
 #include "model/defaults.h"
-#include "model/describe.h"
-#include "model/effects.h"
+#include "emit/c_declarations.h"
+#include "emit/describe.h"
 #include "emit/emit.h"
 #include "support/error.h"
 #include "emit/haskell_syntax.h"
@@ -42,12 +42,12 @@ std::string_view shape_name(Shape shape) {
   return {};
 }
 
-Json type_table() {
+Json type_table(const TypeTable& types) {
   Json json;
-  for (const Type& type : all_types()) {
-    Json& entry = json[std::string(type.name)];
+  for (const Type& type : types.all()) {
+    Json& entry = json[type.name];
     entry["shape"] = shape_name(type.shape);
-    if (!type.item.empty()) entry["item"] = type.item;
+    if (type.item != nullptr) entry["item"] = type.item->name;
     if (type.shape == Shape::List) entry["item_optional"] = has_optional_items(type);
     for (const Layer layer : kLayers) {
       const std::string key(layer_name(layer));
@@ -89,13 +89,13 @@ void add_signature(Json& json, const Function& function) {
   json["returns"] = function.signature.returns->name;
 }
 
-Json callbacks() {
+Json callbacks(const TypeTable& types) {
   Json json;
-  for (const Type& type : all_types()) {
+  for (const Type& type : types.all()) {
     if (type.shape != Shape::Callback && type.shape != Shape::Deleter) continue;
     Function function;
-    function.signature = callback_signature(type);
-    Json& entry = json[std::string(type.name)];
+    function.signature = callback_signature(type, types);
+    Json& entry = json[type.name];
     add_signature(entry, function);
     entry.erase("omitted");
   }
@@ -103,8 +103,8 @@ Json callbacks() {
 }
 
 Json heading(const Model& model) {
-  Json json = {{"abi_version", model.spec.abi_version}, {"libtorch", model.libtorch_version}};
-  std::vector<std::string> declarations = c_typedefs();
+  Json json = {{"library_version", model.spec.version}, {"abi_version", model.spec.abi_version}, {"libtorch", model.libtorch_version}};
+  std::vector<std::string> declarations = c_typedefs(model.spec, false);
   for (const Enum& type : model.spec.enums) {
     for (const EnumMember& member : type.members) json["enums"][type.name][member.name] = member.value;
     declarations.push_back(c_enum(type));
@@ -119,14 +119,14 @@ Json heading(const Model& model) {
     json["structs"][type.name] = {{"size", type.size}, {"alignment", type.alignment}, {"fields", fields}};
     declarations.push_back(c_struct(type, false));
   }
-  json["callbacks"] = callbacks();
-  json["types"] = type_table();
+  json["callbacks"] = callbacks(*model.spec.types);
+  json["types"] = type_table(*model.spec.types);
   json["c_declarations"] = join(declarations, "\n");
   return json;
 }
 
 Json function_entry(const Function& function, const Model& model) {
-  Json json = {{"name", function.name}, {"available", function.available()}};
+  Json json = {{"name", function.name}, {"since", function.since}, {"available", function.available()}};
   if (function.is_operator()) {
     json["kind"] = "operator";
     json["schema"] = schema_of(function);
@@ -137,9 +137,9 @@ Json function_entry(const Function& function, const Model& model) {
   }
   json["doc"] = join(describe(function, model), "\n");
   json["method"] = function.kind == Kind::Method;
-  json["constant_time"] = takes_constant_time(function);
-  json["calls_host"] = calls_host(function);
-  json["repeatable"] = is_repeatable(function);
+  json["constant_time"] = function.effects.constant_time;
+  json["calls_host"] = function.effects.calls_host;
+  json["repeatable"] = function.effects.repeatable;
   for (const Layer layer : kLayers) {
     if (!is_shared(function) && !in_layer(function, layer)) continue;
     json["symbols"][std::string(layer_name(layer))] = symbol(function, layer);

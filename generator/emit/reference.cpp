@@ -1,6 +1,5 @@
 // reference.md: the hand-written functions, the structs and the enums, for people.
 #include "model/c_syntax.h"
-#include "model/effects.h"
 #include "emit/emit.h"
 #include "support/error.h"
 #include "emit/haskell_syntax.h"
@@ -12,9 +11,10 @@ namespace {
 
 constexpr std::string_view kIntroduction = R"(# Reference
 
-The functions of torch-capi that are no ATen operator; `torch-capi NAME` finds those too. In a declaration, `?` marks
-what may be None, and `!` what the call writes to. The managed form is shown where there is one. The unmanaged one has
-`capi_u_` for `capi_m_` in C, and `Ptr` for `ForeignPtr` in Haskell.
+This page lists the functions of torch-capi that are not ATen operators, by header. To find an operator, run
+`torch-capi NAME`. In a declaration, `?` marks an argument that may be None, and `!` one that the call writes to. The
+managed form is shown where there is one. The unmanaged form has `capi_u_` instead of `capi_m_` in C, and `Ptr` instead
+of `ForeignPtr` in Haskell.
 
 )";
 
@@ -32,8 +32,9 @@ std::string entry(const Function& function) {
   const Layer layer = is_shared(function) || in_layer(function, Layer::Managed) ? Layer::Managed : Layer::Unmanaged;
   std::string notes;
   if (function.hand_written->layers.size() == 1) notes += fmt::format(" Only in the {} layer.", layer_name(layer));
-  if (takes_constant_time(function)) notes += " It takes constant time.";
-  if (calls_host(function)) notes += " It may run the host's callbacks.";
+  if (function.effects.constant_time) notes += " It takes constant time.";
+  if (function.effects.calls_host) notes += " It may run the host's callbacks.";
+  notes += fmt::format(" Since {}.", function.since);
   return fmt::format("### `{0}`\n\n`{0}{1}`\n\n{2}{3}\n\n```c\n{4};\n```\n\n```haskell\n{5}\n```\n\n",
                      function.name, show_signature(function.signature), escaped(function.hand_written->doc), notes,
                      prototype(function, layer), haskell_declaration(function, layer));
@@ -62,13 +63,13 @@ std::string types_section(const Spec& spec) {
 Files emit_reference(const Model& model) {
   std::vector<std::string> contents;
   std::string body;
-  std::string group;
+  std::string topic;
   for (const Function& function : model.functions) {
     if (!function.hand_written) continue;
-    if (function.hand_written->group != group) {
-      group = function.hand_written->group;
-      contents.push_back(fmt::format("[{0}](#{0})", group));
-      body += fmt::format("## {}\n\n", group);
+    if (function.hand_written->topic != topic) {
+      topic = function.hand_written->topic;
+      contents.push_back(fmt::format("[{0}](#{0})", topic));
+      body += fmt::format("## {0}\n\nDeclared in `capi/{0}.h`.\n\n", topic);
     }
     body += entry(function);
   }

@@ -1,5 +1,6 @@
 // For each file of spec/runtime, a header that declares the C++ functions that src/runtime must define; and
 // the unmanaged wrappers that call them.
+#include "emit/c_declarations.h"
 #include "emit/conversions.h"
 #include "emit/emit.h"
 #include "support/error.h"
@@ -62,7 +63,7 @@ std::string runtime_wrapper(const Function& function) {
   }
   return fmt::format("{} {{\n{}  return guard(\"{}\", [&] {{\n    {}\n  }});\n}}\n\n",
                      prototype(function, Layer::Unmanaged), owned, function.name,
-                     store_results(fmt::format("runtime::{}({})", function.name, join(values)), c));
+                     store_results(fmt::format("runtime::{}({})", function.hand_written->cpp_name, join(values)), c));
 }
 
 }  // namespace
@@ -72,15 +73,17 @@ Files emit_runtime(const Model& model) {
   std::string wrappers;
   for (const Function& function : model.functions) {
     if (function.kind != Kind::Runtime) continue;
-    declarations["declared/" + function.hand_written->group + ".h"] += cpp_declaration(function);
     wrappers += runtime_wrapper(function);
+    const HandWritten& declared = *function.hand_written;
+    if (declared.cpp_name != function.name) continue;
+    declarations[fmt::format("declared/{}/{}.h", declared.topic, declared.group)] += cpp_declaration(function);
   }
   Files files;
-  std::vector<std::string> includes = {"capi/runtime.h", "unmanaged/runtime_wrapper.h"};
+  std::vector<std::string> includes = {"capi/runtime.h", "object_arguments.h", "unmanaged/runtime_wrapper.h"};
   for (const auto& [header, text] : declarations) {
     includes.push_back(header);
     files["generated/" + header] = fmt::format(
-        "{}#pragma once\n\n#include \"runtime/types.h\"\n\nnamespace capi::runtime {{\n\n{}}}  // namespace "
+        "{}#pragma once\n\n#include \"runtime/base/types.h\"\n\nnamespace capi::runtime {{\n\n{}}}  // namespace "
         "capi::runtime\n",
         kBanner, text);
   }

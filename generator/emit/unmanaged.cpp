@@ -5,7 +5,6 @@
 
 #include "emit/conversions.h"
 #include "model/defaults.h"
-#include "model/effects.h"
 #include "emit/emit.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -40,7 +39,7 @@ std::string call_site(const Names& names) {
   for (const Argument& argument : arguments) whole.params.push_back(argument.param);
   const CSignature c = c_signature(whole, Layer::Unmanaged);
 
-  std::string prelude = runs_autograd(op.target) ? "const runtime::BackwardPass pass;\n    " : "";
+  std::string prelude = names.front()->effects.runs_autograd ? "const runtime::BackwardPass pass;\n    " : "";
   bool has_options = false;
   std::vector<std::string> values;
   for (const size_t i : op.call_order) {

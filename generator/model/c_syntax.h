@@ -52,14 +52,4 @@ std::vector<std::string> exported_symbols(const Function& function);
 // With no semicolon.
 std::string prototype(const Function& function, Layer layer);
 
-// The declaration of one type, on one line where `documented` is not set.
-std::string c_struct(const Struct& type, bool documented);
-std::string c_enum(const Enum& type);
-
-// The opaque types, and the types of function pointers.
-std::vector<std::string> c_typedefs();
-
-// A C comment, wrapped, that ends in a line break.
-std::string c_comment(const std::vector<std::string>& paragraphs);
-
 }  // namespace capigen

@@ -1,33 +1,70 @@
 #include "model/effects.h"
 
-#include <algorithm>
+#include <fnmatch.h>
+
+#include <set>
+
+#include "support/error.h"
 
 namespace capigen {
 namespace {
 
+// Remembers which patterns have matched.
+class Matcher {
+ public:
+  bool matches(const std::vector<std::string>& patterns, const std::string& name) {
+    bool found = false;
+    for (const std::string& pattern : patterns) {
+      if (fnmatch(pattern.c_str(), name.c_str(), 0) != 0) continue;
+      used_.insert(&pattern);
+      found = true;
+    }
+    return found;
+  }
+
+  void need_used(const std::vector<std::string>& patterns, std::string_view what) const {
+    for (const std::string& pattern : patterns) {
+      if (!used_.contains(&pattern)) throw Error("'{}' in overrides.yaml matches no {}", pattern, what);
+    }
+  }
+
+ private:
+  std::set<const std::string*> used_;
+};
+
 bool is_changed_or_taken(const Param& param) {
   const Shape shape = param.type->shape;
-  // The normalizations and the observers update their statistics, though their schemas do not say so.
-  return param.is_mutable || param.name.starts_with("running_") || shape == Shape::Callback ||
-         shape == Shape::Deleter || shape == Shape::Consumed;
+  return param.is_mutable || shape == Shape::Callback || shape == Shape::Deleter || shape == Shape::Consumed;
+}
+
+Effects effects_of(const Function& function, const std::vector<Override>& overrides, Matcher& matcher) {
+  Effects effects;
+  bool changes = function.kind == Kind::Layer;
+  for (const Param& param : function.signature.params) changes |= is_changed_or_taken(param);
+  if (function.hand_written) {
+    effects.constant_time = function.hand_written->constant_time;
+    effects.calls_host = function.hand_written->calls_host;
+    changes |= function.hand_written->partial_effects;
+  }
+  for (const Override& entry : overrides) {
+    if (!function.is_operator() || !matcher.matches(entry.operators, function.target)) continue;
+    effects.runs_autograd |= entry.runs_autograd;
+    for (const Param& param : function.signature.params) changes |= matcher.matches(entry.writes, param.name);
+  }
+  effects.calls_host |= effects.runs_autograd;
+  effects.repeatable = !changes && !effects.calls_host;
+  return effects;
 }
 
 }  // namespace
 
-bool takes_constant_time(const Function& function) {
-  return function.hand_written && function.hand_written->constant_time;
-}
-
-bool runs_autograd(const std::string& target) { return target == "aten::_backward"; }
-
-bool calls_host(const Function& function) {
-  return function.hand_written ? function.hand_written->calls_host : runs_autograd(function.target);
-}
-
-bool is_repeatable(const Function& function) {
-  if (function.kind == Kind::Layer || calls_host(function)) return false;
-  if (function.hand_written && function.hand_written->partial_effects) return false;
-  return std::ranges::none_of(function.signature.params, is_changed_or_taken);
+void assign_effects(std::vector<Function>& functions, const std::vector<Override>& overrides) {
+  Matcher matcher;
+  for (Function& function : functions) function.effects = effects_of(function, overrides, matcher);
+  for (const Override& entry : overrides) {
+    matcher.need_used(entry.operators, "operator");
+    matcher.need_used(entry.writes, "argument of those operators");
+  }
 }
 
 }  // namespace capigen

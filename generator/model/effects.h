@@ -1,17 +1,13 @@
-// What a call may do besides giving its results, which a binding must know to make it safely.
 #pragma once
+
+#include <vector>
 
 #include "model/model.h"
 
 namespace capigen {
 
-// Of the operators, only one runs the autograd engine, and with it the host's callbacks.
-bool runs_autograd(const std::string& target);
-
-bool takes_constant_time(const Function& function);
-bool calls_host(const Function& function);
-
-// Whether a call that failed has changed nothing but a random generator, so that it may be made again.
-bool is_repeatable(const Function& function);
+// Sets each function's effects, from its declaration or from its schema and the overrides. Throws Error for an
+// override that applies to nothing, which is most likely a misspelling.
+void assign_effects(std::vector<Function>& functions, const std::vector<Override>& overrides);
 
 }  // namespace capigen

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,7 +32,7 @@ struct Result {
 struct Signature {
   std::vector<Param> params;
   std::vector<Result> results;
-  const Type* returns = &type_named("error");
+  const Type* returns = nullptr;  // the type `error`, but for a few functions of the layers
   bool operator==(const Signature&) const = default;
 };
 
@@ -109,7 +110,9 @@ enum class Kind {
 struct HandWritten {
   std::string name;
   Kind kind = Kind::Runtime;
-  std::string group;  // its file, less the extension
+  std::string topic;     // its folder in spec/runtime, which names its header
+  std::string group;     // its file, less the extension
+  std::string cpp_name;  // in capi::runtime; its own name, unless the generator declared the function
   std::string doc;
   Signature signature;
   std::vector<Layer> layers;  // empty where one symbol serves both
@@ -118,29 +121,53 @@ struct HandWritten {
   bool partial_effects = false;  // a call that fails may have changed something that no '!' shows
 };
 
+// An entry of spec/overrides.yaml: what holds for some operators, though their schemas do not say so.
+struct Override {
+  std::vector<std::string> operators;  // shell patterns, for names such as aten::sort.values
+  std::vector<std::string> writes;     // shell patterns, for the names of arguments
+  bool runs_autograd = false;
+};
+
+// What a call may do besides returning its results, which a binding must know to make it safely.
+struct Effects {
+  bool constant_time = false;
+  bool calls_host = false;
+  bool runs_autograd = false;  // of an operator; a hand-written function sees to that itself
+  bool repeatable = false;     // a call that failed has changed nothing but a random generator
+};
+
 // One line of spec/names.lock.
 struct Published {
   std::string name;
   Kind kind = Kind::Function;
   std::string target;  // empty unless it is an operator
   Signature signature;
+  std::string since{};  // the release that first had it
 };
+
+// spec/names.lock, by name.
+using Lock = std::map<std::string, Published>;
 
 // A name of the library, and what stands behind it. With neither pointer set it is unavailable.
 struct Function : Published {
   std::shared_ptr<const Operator> op;
   std::vector<size_t> argument_of;  // for each parameter, its index in op->arguments
   std::shared_ptr<const HandWritten> hand_written;
+  Effects effects{};
 
   [[nodiscard]] bool is_operator() const { return kind == Kind::Function || kind == Kind::Method; }
   [[nodiscard]] bool available() const { return op || hand_written; }
 };
 
 struct Spec {
+  std::string version;  // of the library
   int abi_version = 0;
+  std::vector<ObjectKind> objects;
+  std::unique_ptr<const TypeTable> types;
   std::vector<Enum> enums;
   std::vector<Struct> structs;
   std::vector<HandWritten> functions;
+  std::vector<Override> overrides;
 };
 
 struct Model {

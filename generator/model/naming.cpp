@@ -137,9 +137,9 @@ std::vector<Function> name_hand_written(const std::vector<HandWritten>& declared
 }
 
 // Distinct names can still meet in C: capi_u_tensor is a type, and an operator could be called capi_free.
-void check_symbols(const std::vector<Function>& functions) {
+void check_symbols(const std::vector<Function>& functions, const TypeTable& types) {
   std::map<std::string, std::string> owners;
-  for (const Type& type : all_types()) {
+  for (const Type& type : types.all()) {
     for (const Layer layer : kLayers)
       owners.emplace(c_value_type(type, layer), fmt::format("the type {}", type.name));
   }
@@ -154,9 +154,8 @@ void check_symbols(const std::vector<Function>& functions) {
 
 }  // namespace
 
-std::vector<Function> name_functions(std::vector<Operator> operators, const std::vector<HandWritten>& hand_written,
-                                     const Lock& lock) {
-  std::vector<Function> result = name_hand_written(hand_written, lock);
+std::vector<Function> name_functions(std::vector<Operator> operators, const Spec& spec, const Lock& lock) {
+  std::vector<Function> result = name_hand_written(spec.functions, lock);
   std::set<std::string> reserved;
   for (const Function& function : result) reserved.insert(function.name);
 
@@ -178,10 +177,15 @@ std::vector<Function> name_functions(std::vector<Operator> operators, const std:
     }
     std::ranges::move(newcomers_of(op, bound), std::back_inserter(newcomers));
   }
+  for (Function& function : newcomers) function.signature.returns = &spec.types->named("error");
   settle(std::move(newcomers), reserved, functions);
 
   for (auto& entry : functions) result.push_back(std::move(entry.second));
-  check_symbols(result);
+  for (Function& function : result) {
+    const auto locked = lock.find(function.name);
+    function.since = locked != lock.end() ? locked->second.since : spec.version;
+  }
+  check_symbols(result, *spec.types);
   return result;
 }
 

@@ -3,14 +3,12 @@
 
 #include <vector>
 
-#include "lock.h"
 #include "model/model.h"
 
 namespace capigen {
 
 // The hand-written functions in their order, then the operators by name. Locked names that this LibTorch
-// cannot serve are among them, as unavailable.
-std::vector<Function> name_functions(std::vector<Operator> operators, const std::vector<HandWritten>& hand_written,
-                                     const Lock& lock);
+// cannot serve are among them, as unavailable. A name that the lock lacks is new in this release.
+std::vector<Function> name_functions(std::vector<Operator> operators, const Spec& spec, const Lock& lock);
 
 }  // namespace capigen

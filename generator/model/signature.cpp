@@ -8,7 +8,7 @@
 namespace capigen {
 namespace {
 
-std::vector<Param> parse_params(std::string_view text) {
+std::vector<Param> parse_params(std::string_view text, const TypeTable& types) {
   std::vector<Param> params;
   std::set<std::string> names;
   for (std::string_view piece : split_list(text)) {
@@ -16,7 +16,7 @@ std::vector<Param> parse_params(std::string_view text) {
     Param param;
     param.is_mutable = strip_suffix(type, "!");
     param.optional = strip_suffix(type, "?");
-    param.type = &type_named(type);
+    param.type = &types.named(type);
     param.name = identifier(piece);
     if (!names.insert(param.name).second) throw Error("'{}' stands twice", param.name);
     params.push_back(param);
@@ -26,18 +26,18 @@ std::vector<Param> parse_params(std::string_view text) {
 
 }  // namespace
 
-Signature parse_signature(std::string_view text) {
+Signature parse_signature(std::string_view text, const TypeTable& types) {
   Signature signature;
-  signature.params = parse_params(take_parenthesized(text));
+  signature.params = parse_params(take_parenthesized(text), types);
   if (!strip_prefix(text, "->")) throw Error("'->' and the results are missing");
-  for (const Param& result : parse_params(take_parenthesized(text))) {
+  for (const Param& result : parse_params(take_parenthesized(text), types)) {
     if (result.is_mutable) throw Error("the result '{}' takes no '!'", result.name);
     if (result.optional && result.type->name != "tensor") {
       throw Error("the result '{}' takes no '?', since it is no tensor", result.name);
     }
     signature.results.push_back({result.name, result.type, result.optional});
   }
-  if (strip_prefix(text, "returns ")) signature.returns = &type_named(take_word(text));
+  signature.returns = &types.named(strip_prefix(text, "returns ") ? take_word(text) : "error");
   if (!text.empty()) throw Error("unexpected '{}' after the results", text);
   return signature;
 }
@@ -58,9 +58,9 @@ std::string show_signature(const Signature& signature) {
   return signature.returns->name == "error" ? text : fmt::format("{} returns {}", text, signature.returns->name);
 }
 
-Signature callback_signature(const Type& type) {
-  Signature signature = parse_signature(type.shape == Shape::Deleter ? "() -> () returns void" : type.signature);
-  signature.params.insert(signature.params.begin(), {"context", &type_named("pointer")});
+Signature callback_signature(const Type& type, const TypeTable& types) {
+  Signature signature = parse_signature(type.shape == Shape::Deleter ? "() -> () returns void" : type.signature, types);
+  signature.params.insert(signature.params.begin(), {"context", &types.named("pointer")});
   return signature;
 }
 

@@ -13,10 +13,10 @@
 
 namespace capigen {
 
-Signature parse_signature(std::string_view text);
+Signature parse_signature(std::string_view text, const TypeTable& types);
 std::string show_signature(const Signature& signature);
 
 // That of the host's function behind a callback or a deleter, with the context that it gets first.
-Signature callback_signature(const Type& type);
+Signature callback_signature(const Type& type, const TypeTable& types);
 
 }  // namespace capigen

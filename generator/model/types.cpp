@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/text.h"
 
 namespace capigen {
+namespace {
 
-std::span<const Type> all_types() {
+std::vector<Type> plain_types() {
   using enum Shape;
   // clang-format off
-  static const std::vector<Type> table = {
+  return {
     // name, shape, C, Haskell, C++ parameter, C++ result,
     //   letter, schema, Declarations.yaml, item
     {"int", Value, "int64_t", "Int64", "int64_t", "int64_t",
@@ -47,56 +49,15 @@ std::span<const Type> all_types() {
     {"dimname", String, "char *", "String", "", "",
        'n', "Dimname", {"at::Dimname"}},
 
-    {"tensor", Handle, "capi_{}_tensor", "{} Tensor", "const at::Tensor&", "at::Tensor",
-       't', "Tensor", {"at::Tensor"}},
-    {"generator", Handle, "capi_{}_generator", "{} Generator", "at::Generator", "at::Generator",
-       'G', "Generator", {"at::Generator"}},
-    {"storage", Handle, "capi_{}_storage", "{} Storage", "const at::Storage&", "at::Storage",
-       'S', "Storage", {"at::Storage"}},
-    {"autograd_ctx", Handle, "capi_{}_autograd_ctx", "{} AutogradCtx", "AutogradCtx&", "Ref<AutogradCtx>"},
-    {"hook", Handle, "capi_{}_hook", "{} Hook", "Hook&", "Ref<Hook>"},
-    {"optimizer", Handle, "capi_{}_optimizer", "{} Optimizer", "Optimizer&", "Ref<Optimizer>"},
-    {"grad_scaler", Handle, "capi_{}_grad_scaler", "{} GradScaler", "GradScaler&", "Ref<GradScaler>"},
-    {"weights_file", Handle, "capi_{}_weights_file", "{} WeightsFile", "WeightsFile&", "Ref<WeightsFile>"},
-    {"value", Handle, "capi_{}_value", "{} Value", "Value&", "Ref<Value>"},
-    {"script_module", Handle, "capi_{}_script_module", "{} ScriptModule", "ScriptModule&", "Ref<ScriptModule>"},
-    {"aoti_model", Handle, "capi_{}_aoti_model", "{} AotiModel", "AotiModel&", "Ref<AotiModel>"},
-    {"event", Handle, "capi_{}_event", "{} Event", "Event&", "Ref<Event>"},
-    {"cuda_graph", Handle, "capi_{}_cuda_graph", "{} CudaGraph", "CudaGraph&", "Ref<CudaGraph>"},
-    {"process_group", Handle, "capi_{}_process_group", "{} ProcessGroup", "ProcessGroup&", "Ref<ProcessGroup>"},
-    {"work", Handle, "capi_{}_work", "{} Work", "Work&", "Ref<Work>"},
+  };
+  // clang-format on
+}
 
-    {"unmanaged_tensor", Foreign, "capi_u_tensor", "Ptr UnmanagedTensor", "const at::Tensor&", "at::Tensor",
-       {}, "", {}, "tensor"},
-    {"unmanaged_generator", Foreign, "capi_u_generator", "Ptr UnmanagedGenerator", "at::Generator", "at::Generator",
-       {}, "", {}, "generator"},
-    {"unmanaged_storage", Foreign, "capi_u_storage", "Ptr UnmanagedStorage", "const at::Storage&", "at::Storage",
-       {}, "", {}, "storage"},
-    {"unmanaged_autograd_ctx", Foreign, "capi_u_autograd_ctx", "Ptr UnmanagedAutogradCtx", "AutogradCtx&", "Ref<AutogradCtx>",
-       {}, "", {}, "autograd_ctx"},
-    {"unmanaged_hook", Foreign, "capi_u_hook", "Ptr UnmanagedHook", "Hook&", "Ref<Hook>",
-       {}, "", {}, "hook"},
-    {"unmanaged_optimizer", Foreign, "capi_u_optimizer", "Ptr UnmanagedOptimizer", "Optimizer&", "Ref<Optimizer>",
-       {}, "", {}, "optimizer"},
-    {"unmanaged_grad_scaler", Foreign, "capi_u_grad_scaler", "Ptr UnmanagedGradScaler", "GradScaler&", "Ref<GradScaler>",
-       {}, "", {}, "grad_scaler"},
-    {"unmanaged_weights_file", Foreign, "capi_u_weights_file", "Ptr UnmanagedWeightsFile", "WeightsFile&", "Ref<WeightsFile>",
-       {}, "", {}, "weights_file"},
-    {"unmanaged_value", Foreign, "capi_u_value", "Ptr UnmanagedValue", "Value&", "Ref<Value>",
-       {}, "", {}, "value"},
-    {"unmanaged_script_module", Foreign, "capi_u_script_module", "Ptr UnmanagedScriptModule", "ScriptModule&", "Ref<ScriptModule>",
-       {}, "", {}, "script_module"},
-    {"unmanaged_aoti_model", Foreign, "capi_u_aoti_model", "Ptr UnmanagedAotiModel", "AotiModel&", "Ref<AotiModel>",
-       {}, "", {}, "aoti_model"},
-    {"unmanaged_event", Foreign, "capi_u_event", "Ptr UnmanagedEvent", "Event&", "Ref<Event>",
-       {}, "", {}, "event"},
-    {"unmanaged_cuda_graph", Foreign, "capi_u_cuda_graph", "Ptr UnmanagedCudaGraph", "CudaGraph&", "Ref<CudaGraph>",
-       {}, "", {}, "cuda_graph"},
-    {"unmanaged_process_group", Foreign, "capi_u_process_group", "Ptr UnmanagedProcessGroup", "ProcessGroup&", "Ref<ProcessGroup>",
-       {}, "", {}, "process_group"},
-    {"unmanaged_work", Foreign, "capi_u_work", "Ptr UnmanagedWork", "Work&", "Ref<Work>",
-       {}, "", {}, "work"},
-
+// These come after the objects, of which some are made.
+std::vector<Type> compound_types() {
+  using enum Shape;
+  // clang-format off
+  return {
     {"int_list", List, "int64_t", "[Int64]", "at::IntArrayRef", "std::vector<int64_t>",
        'l', "int[]", {"at::IntArrayRef"}, "int"},
     {"double_list", List, "double", "[Double]", "at::ArrayRef<double>", "std::vector<double>",
@@ -140,18 +101,49 @@ std::span<const Type> all_types() {
     {"handle_array", Pointer, "const void *", "Ptr (Ptr (AnyObject kind))"},
   };
   // clang-format on
-  return table;
 }
 
-const Type& type_named(std::string_view name) {
-  const auto types = all_types();
-  const auto found = std::ranges::find(types, name, &Type::name);
-  if (found == types.end()) throw Error("unknown type '{}'", name);
-  return *found;
+Type handle_type(const ObjectKind& kind) {
+  const std::string name = camel_case(kind.name);
+  Type type{kind.name, Shape::Handle, "capi_{}_" + kind.name, "{} " + name, name + "&", "Ref<" + name + ">"};
+  if (kind.libtorch_class.empty()) return type;
+  type.cpp = kind.by_value ? kind.libtorch_class : "const " + kind.libtorch_class + "&";
+  type.cpp_owned = kind.libtorch_class;
+  type.letter = kind.letter;
+  type.schema = name;
+  type.declared = {kind.libtorch_class};
+  return type;
 }
 
-const Type& type_declared_as(std::string_view spelling) {
-  for (const Type& type : all_types()) {
+Type foreign_type(const ObjectKind& kind) {
+  const Type handle = handle_type(kind);
+  Type type{"unmanaged_" + kind.name, Shape::Foreign, "capi_u_" + kind.name,
+            "Ptr Unmanaged" + camel_case(kind.name), handle.cpp, handle.cpp_owned};
+  type.item_name = kind.name;
+  return type;
+}
+
+}  // namespace
+
+TypeTable::TypeTable(const std::vector<ObjectKind>& objects) : types_(plain_types()) {
+  for (const ObjectKind& kind : objects) types_.push_back(handle_type(kind));
+  for (const ObjectKind& kind : objects) types_.push_back(foreign_type(kind));
+  for (Type& type : compound_types()) types_.push_back(std::move(type));
+  for (Type& type : types_) {
+    if (&named(type.name) != &type) throw Error("there are two types called '{}'", type.name);
+    if (!type.item_name.empty()) type.item = &named(type.item_name);
+  }
+}
+
+const Type& TypeTable::named(std::string_view name) const {
+  for (const Type& type : types_) {
+    if (type.name == name) return type;
+  }
+  throw Error("unknown type '{}'", name);
+}
+
+const Type& TypeTable::declared_as(std::string_view spelling) const {
+  for (const Type& type : types_) {
     if (std::ranges::find(type.declared, spelling) != type.declared.end()) return type;
   }
   throw Error("unknown type '{}'; the table in generator/model/types.cpp needs a row for it", spelling);
@@ -161,7 +153,7 @@ bool has_optional_items(const Type& type) { return type.name.starts_with("option
 
 bool holds_handles(const Type& type) {
   if (type.shape == Shape::Callback) return true;
-  return (type.shape == Shape::List ? type_named(type.item) : type).shape == Shape::Handle;
+  return (type.shape == Shape::List ? *type.item : type).shape == Shape::Handle;
 }
 
 }  // namespace capigen

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,24 +27,48 @@ enum class Shape {
 };
 
 struct Type {
-  std::string_view name;  // in the manifest, the lock and spec/
+  std::string name;  // in the manifest, the lock and spec/
   Shape shape;
-  std::string_view c;                        // the value, or one item of it; "{}" stands for the layer's letter
-  std::string_view haskell;                  // "{}" stands for the layer's pointer type
-  std::string_view cpp{};                    // as a parameter in src/runtime
-  std::string_view cpp_owned{};              // as a result in src/runtime; empty where it cannot be a result
-  char letter{};                             // in an operator's name
-  std::string_view schema{};                 // in an operator's schema
-  std::vector<std::string_view> declared{};  // in Declarations.yaml, less const, & and std::optional
-  std::string_view item{};                   // the type of a list's items
-  std::string_view signature{};              // a callback's, after its context
+  std::string c;                        // the value, or one item of it; "{}" stands for the layer's letter
+  std::string haskell;                  // "{}" stands for the layer's pointer type
+  std::string cpp{};                    // as a parameter in src/runtime
+  std::string cpp_owned{};              // as a result in src/runtime; empty where it cannot be a result
+  char letter{};                        // in an operator's name
+  std::string schema{};                 // in an operator's schema
+  std::vector<std::string> declared{};  // in Declarations.yaml, less const, & and std::optional
+  std::string item_name{};              // the type of a list's items, or the kind behind a foreign handle
+  std::string signature{};              // a callback's, after its context
+  const Type* item = nullptr;           // the table finds it by item_name
 };
 
-std::span<const Type> all_types();
+// What a handle can stand for: one entry of spec/objects.yaml.
+struct ObjectKind {
+  std::string name;
+  std::string doc;
+  std::string header;  // defines the class, for an object of our own
 
-// Both throw Error for a type that the table lacks.
-const Type& type_named(std::string_view name);
-const Type& type_declared_as(std::string_view spelling);
+  // For one of LibTorch's classes, which operators take too.
+  std::string libtorch_class;
+  char letter{};
+  bool by_value = false;
+};
+
+// The built-in types, and two for each kind of object. Signatures point into it, so it is never copied.
+class TypeTable {
+ public:
+  explicit TypeTable(const std::vector<ObjectKind>& objects);
+  TypeTable(const TypeTable&) = delete;
+  TypeTable& operator=(const TypeTable&) = delete;
+
+  [[nodiscard]] std::span<const Type> all() const { return types_; }
+
+  // Both throw Error for a type that the table lacks.
+  [[nodiscard]] const Type& named(std::string_view name) const;
+  [[nodiscard]] const Type& declared_as(std::string_view spelling) const;
+
+ private:
+  std::vector<Type> types_;
+};
 
 // Whether a list's items may be None.
 bool has_optional_items(const Type& type);

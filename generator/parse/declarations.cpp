@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "model/defaults.h"
+#include "parse/defaults.h"
 #include "support/error.h"
 #include "parse/schema.h"
 #include "support/text.h"
@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view kOtherVersion = "the file belongs to another version than this LibTorch";
 
 // Fills in all that the C++ type tells about an argument or a result.
-Argument parse_type(std::string_view text) {
+Argument parse_type(std::string_view text, const TypeTable& types) {
   Argument argument;
   strip_prefix(text, "const ");
   strip_suffix(text, " &");
@@ -29,14 +29,14 @@ Argument parse_type(std::string_view text) {
     text = "::std::array<bool>";
   }
   argument.device_index = text == "at::DeviceIndex";
-  argument.param.type = &type_declared_as(text);
+  argument.param.type = &types.declared_as(text);
   return argument;
 }
 
-Argument parse_argument(const YAML::Node& node, const std::vector<Enum>& enums) {
+Argument parse_argument(const YAML::Node& node, const Spec& spec) {
   const std::string name = identifier(text_field(node, "name"));
   return within(fmt::format("argument '{}'", name), [&] {
-    Argument argument = parse_type(text_field(node, "type"));
+    Argument argument = parse_type(text_field(node, "type"), *spec.types);
     if (argument.param.type->letter == 0) throw Error("the type {} has no letter", argument.param.type->name);
     argument.param.name = name;
     if (const auto size = optional_text(node, "size")) {
@@ -46,16 +46,16 @@ Argument parse_argument(const YAML::Node& node, const std::vector<Enum>& enums) 
       argument.length = length;
     }
     if (const auto text = optional_text(node, "default")) {
-      argument.default_value = within("default", [&] { return parse_default(*text, argument, enums); });
+      argument.default_value = within("default", [&] { return parse_default(*text, argument, spec.enums); });
     }
     return argument;
   });
 }
 
-Result parse_result(const YAML::Node& node) {
+Result parse_result(const YAML::Node& node, const Spec& spec) {
   const std::string name = identifier(text_field(node, "name"));
   return within(fmt::format("result '{}'", name), [&] {
-    const Type* type = parse_type(text_field(node, "type")).param.type;
+    const Type* type = parse_type(text_field(node, "type"), *spec.types).param.type;
     if (type->cpp_owned.empty()) throw Error("the type {} cannot be a result", type->name);
     return Result{name, type};
   });
@@ -106,7 +106,7 @@ void link(Operator& op, const EntryPoints& libtorch) {
   op.cpp_name = entry->second.cpp_name;
 }
 
-Operator parse_operator(const YAML::Node& node, const EntryPoints& libtorch, const std::vector<Enum>& enums) {
+Operator parse_operator(const YAML::Node& node, const EntryPoints& libtorch, const Spec& spec) {
   Operator op;
   op.stem = identifier(text_field(node, "name"));
   op.schema = text_field(node, "schema_string");
@@ -114,13 +114,13 @@ Operator parse_operator(const YAML::Node& node, const EntryPoints& libtorch, con
   op.target = schema.target;
   link(op, libtorch);
   for (const YAML::Node& entry : list_field(node, "arguments")) {
-    op.arguments.push_back(parse_argument(entry, enums));
+    op.arguments.push_back(parse_argument(entry, spec));
     if (op.arguments.back().param.type->name != "options") continue;
     const std::string dtype = optional_text(entry, "default").value_or("{}");
-    if (dtype != "{}") op.default_dtype = parse_enumerator(dtype, "dtype", enums);
+    if (dtype != "{}") op.default_dtype = parse_enumerator(dtype, "dtype", spec.enums);
   }
   for (const YAML::Node& entry : list_field(node, "returns")) {
-    op.results.push_back(parse_result(entry));
+    op.results.push_back(parse_result(entry, spec));
     op.returns_const_reference = op.results.size() == 1 && text_field(entry, "type") == "const at::Tensor &";
   }
   for (const YAML::Node& entry : list_field(node, "method_of")) {
@@ -152,7 +152,7 @@ void check_last_is_whole(const YAML::Node& list) {
 }  // namespace
 
 std::vector<Operator> parse_declarations(const std::filesystem::path& path, const EntryPoints& libtorch,
-                                         const std::vector<Enum>& enums) {
+                                         const Spec& spec) {
   return within(path.string(), [&] {
     const YAML::Node list = load_list(path);
     check_last_is_whole(list);
@@ -160,7 +160,7 @@ std::vector<Operator> parse_declarations(const std::filesystem::path& path, cons
     std::set<std::string> seen;
     for (const YAML::Node& node : list) {
       within("declaration " + describe_entry(node), [&] {
-        operators.push_back(parse_operator(node, libtorch, enums));
+        operators.push_back(parse_operator(node, libtorch, spec));
         if (!seen.insert(operators.back().target).second) {
           throw Error("{} is declared twice", operators.back().target);
         }

@@ -11,6 +11,6 @@ namespace capigen {
 
 // In the order of the file. Fails unless the file declares exactly the operators of `libtorch`.
 std::vector<Operator> parse_declarations(const std::filesystem::path& path, const EntryPoints& libtorch,
-                                         const std::vector<Enum>& enums);
+                                         const Spec& spec);
 
 }  // namespace capigen

@@ -6,7 +6,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
-#include "model/signature.h"
+#include "parse/functions.h"
 #include "support/text.h"
 #include "parse/yaml_fields.h"
 
@@ -15,13 +15,6 @@ namespace {
 
 // Programs built against an earlier release keep working, so this stays at 1.
 constexpr int kAbiVersion = 1;
-
-template <class Parse>
-void for_each_entry(const std::filesystem::path& path, const char* key, Parse parse) {
-  within(path.string(), [&] {
-    for (const YAML::Node& node : load_list(path)) within(describe_entry(node, key), [&] { parse(node); });
-  });
-}
 
 Enum parse_enum(const YAML::Node& node) {
   allow_only(node, {"name", "doc", "prefix", "libtorch", "members"});
@@ -74,75 +67,66 @@ Struct parse_struct(const YAML::Node& node, const Spec& spec) {
   return result;
 }
 
-// A function that touches no handle has one symbol for both layers.
-std::vector<Layer> layers_touched(const Signature& signature) {
-  const auto handles = [](const auto& item) { return holds_handles(*item.type); };
-  if (std::ranges::none_of(signature.params, handles) && std::ranges::none_of(signature.results, handles)) {
-    return {};
+// A managed handle's slot has 8 bits for its kind.
+constexpr size_t kMostKinds = 256;
+
+ObjectKind parse_object(const YAML::Node& node) {
+  ObjectKind kind;
+  kind.name = identifier(text_field(node, "name"));
+  kind.doc = text_field(node, "doc");
+  kind.libtorch_class = optional_text(node, "libtorch").value_or("");
+  if (kind.libtorch_class.empty()) {
+    allow_only(node, {"name", "doc", "header"});
+    kind.header = text_field(node, "header");
+    return kind;
   }
-  return {Layer::Unmanaged, Layer::Managed};
+  allow_only(node, {"name", "doc", "libtorch", "letter", "by_value"});
+  const std::string letter = identifier(text_field(node, "letter"));
+  if (letter.size() != 1) throw Error("'letter' is '{}', not one letter", letter);
+  kind.letter = letter.front();
+  kind.by_value = flag_field(node, "by_value");
+  return kind;
 }
 
-std::vector<Layer> layers_listed(const YAML::Node& node) {
-  std::vector<Layer> layers;
-  for (const YAML::Node& entry : list_field(node, "layers")) {
-    if (entry.Scalar() != "unmanaged" && entry.Scalar() != "managed") {
-      throw Error("unknown layer '{}'", entry.Scalar());
-    }
-    layers.push_back(entry.Scalar() == "managed" ? Layer::Managed : Layer::Unmanaged);
-  }
-  return layers;
+void parse_objects(const std::filesystem::path& path, Spec& spec) {
+  for_each_entry(path, "name", [&](const YAML::Node& node) {
+    if (spec.objects.size() == kMostKinds) throw Error("the handle table has room for {} kinds", kMostKinds);
+    spec.objects.push_back(parse_object(node));
+  });
+  spec.types = within(path.string(), [&] { return std::make_unique<TypeTable>(spec.objects); });
 }
 
-void check_wrappable(const Signature& signature) {
-  for (const Param& param : signature.params) {
-    if (param.type->cpp.empty()) throw Error("the type {} cannot be a parameter here", param.type->name);
-  }
-  for (const Result& result : signature.results) {
-    if (result.type->cpp_owned.empty()) throw Error("the type {} cannot be a result", result.type->name);
-    if (result.type->shape == Shape::Foreign && signature.results.size() > 1) {
-      throw Error("an {} must be the only result", result.type->name);
-    }
-  }
-  if (signature.returns->name != "error") throw Error("a wrapped function returns its error, and nothing else");
+Override parse_override(const YAML::Node& node) {
+  allow_only(node, {"operators", "writes", "runs_autograd", "reason"});
+  Override entry{texts_field(node, "operators"), texts_field(node, "writes"), flag_field(node, "runs_autograd")};
+  if (entry.operators.empty()) throw Error("the list 'operators' is missing");
+  if (entry.writes.empty() && !entry.runs_autograd) throw Error("it overrides nothing");
+  if (trim(text_field(node, "reason")).empty()) throw Error("'reason' is empty");
+  return entry;
 }
 
-HandWritten parse_function(const YAML::Node& node, Kind kind, const std::string& group) {
-  allow_only(node, {"declare", "doc", "constant_time", "calls_host", "partial_effects",
-                    kind == Kind::Layer ? "layers" : "doc"});
-  const std::string declaration = text_field(node, "declare");
-  HandWritten function;
-  function.name = identifier(declaration.substr(0, declaration.find('(')));
-  function.kind = kind;
-  function.group = group;
-  function.doc = text_field(node, "doc");
-  function.signature = parse_signature(std::string_view(declaration).substr(function.name.size()));
-  function.constant_time = flag_field(node, "constant_time");
-  function.calls_host = flag_field(node, "calls_host");
-  function.partial_effects = flag_field(node, "partial_effects");
-  if (kind == Kind::Runtime) check_wrappable(function.signature);
-  function.layers = kind == Kind::Layer ? layers_listed(node) : layers_touched(function.signature);
-  return function;
+std::string parse_version(const std::filesystem::path& path) {
+  return within(path.string(), [&] {
+    std::string version(trim(read_text(path)));
+    version_numbers(version);
+    return version;
+  });
 }
 
 }  // namespace
 
 Spec parse_spec(const std::filesystem::path& folder) {
   Spec spec;
+  spec.version = parse_version(folder / "version.txt");
   spec.abi_version = kAbiVersion;
+  parse_objects(folder / "objects.yaml", spec);
   for_each_entry(folder / "enums.yaml", "name", [&](const auto& node) { spec.enums.push_back(parse_enum(node)); });
   for_each_entry(folder / "structs.yaml", "name",
                  [&](const auto& node) { spec.structs.push_back(parse_struct(node, spec)); });
 
-  std::set<std::string> names;
-  const auto parse_functions = [&](const std::filesystem::path& path, Kind kind) {
-    for_each_entry(path, "declare", [&](const auto& node) {
-      spec.functions.push_back(parse_function(node, kind, path.stem().string()));
-      if (!names.insert(spec.functions.back().name).second) throw Error("the name is declared twice");
-    });
-  };
-  parse_functions(folder / "layers.yaml", Kind::Layer);
-  for (const auto& path : files_ending(folder / "runtime", ".yaml")) parse_functions(path, Kind::Runtime);
+  for_each_entry(folder / "overrides.yaml", "operators",
+                 [&](const auto& node) { spec.overrides.push_back(parse_override(node)); });
+  spec.functions = parse_functions(folder, spec);
   return spec;
 }
 

@@ -1,4 +1,4 @@
-// The folder spec/: enums, structs and the declarations of the hand-written functions.
+// The folder spec/: the version, objects, enums, structs, overrides and hand-written functions.
 #pragma once
 
 #include <filesystem>

@@ -72,6 +72,16 @@ YAML::Node list_field(const YAML::Node& map, const char* key) {
   return value;
 }
 
+std::vector<std::string> texts_field(const YAML::Node& map, const char* key) {
+  std::vector<std::string> texts;
+  if (!field(map, key)) return texts;
+  for (const YAML::Node& item : list_field(map, key)) {
+    if (!item.IsScalar()) throw Error("an item of '{}' is not a single value", key);
+    texts.push_back(item.Scalar());
+  }
+  return texts;
+}
+
 void allow_only(const YAML::Node& map, std::initializer_list<std::string_view> keys) {
   if (!map.IsMap()) throw Error("expected a map");
   for (const auto& entry : map) {
@@ -81,8 +91,16 @@ void allow_only(const YAML::Node& map, std::initializer_list<std::string_view> k
 }
 
 std::string describe_entry(const YAML::Node& map, const char* key) {
-  const std::string name = map.IsMap() && map[key] ? map[key].Scalar() : "";
+  std::string name;
+  if (map.IsMap() && map[key]) name = (map[key].IsSequence() && map[key].size() > 0 ? map[key][0] : map[key]).Scalar();
   return fmt::format("'{}' at line {}", name.substr(0, name.find('(')), map.Mark().line + 1);
+}
+
+void for_each_entry(const std::filesystem::path& path, const char* key,
+                    const std::function<void(const YAML::Node&)>& parse) {
+  within(path.string(), [&] {
+    for (const YAML::Node& node : load_list(path)) within(describe_entry(node, key), [&] { parse(node); });
+  });
 }
 
 }  // namespace capigen

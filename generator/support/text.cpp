@@ -107,6 +107,16 @@ std::string upper(std::string_view text) {
   return result;
 }
 
+std::string camel_case(std::string_view name) {
+  std::string text;
+  bool starts_word = true;
+  for (const unsigned char c : name) {
+    if (c != '_') text += static_cast<char>(starts_word ? std::toupper(c) : std::tolower(c));
+    starts_word = c == '_';
+  }
+  return text;
+}
+
 std::string identifier(std::string_view text) {
   const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   if (text.empty() || std::isdigit(static_cast<unsigned char>(text.front())) != 0 ||
@@ -122,6 +132,20 @@ int64_t integer(std::string_view text) {
   const auto [end, status] = std::from_chars(std::to_address(text.begin()), last, value);
   if (status != std::errc() || end != last) throw Error("'{}' is not a 64-bit integer", text);
   return value;
+}
+
+VersionNumbers version_numbers(std::string_view text) {
+  VersionNumbers numbers{};
+  const char* next = std::to_address(text.begin());
+  const char* const end = std::to_address(text.end());
+  for (int64_t& number : numbers) {
+    next = std::from_chars(next, end, number).ptr;
+    if (next != end) ++next;
+  }
+  if (std::ranges::min(numbers) < 0 || fmt::format("{}", fmt::join(numbers, ".")) != text) {
+    throw Error("'{}' is not a version such as 1.2.0", text);
+  }
+  return numbers;
 }
 
 std::string unquote(std::string_view literal) {

@@ -1,6 +1,7 @@
 // Small string helpers.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -29,9 +30,16 @@ std::string_view take_word(std::string_view& text);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator = ", ");
 std::string upper(std::string_view text);
 
+// "channels_last" gives "ChannelsLast".
+std::string camel_case(std::string_view name);
+
 // These throw Error for text that is no such thing.
 std::string identifier(std::string_view text);
 int64_t integer(std::string_view text);
+
+// "0.10.2" gives {0, 10, 2}, which compare as releases do. Throws Error for any other form.
+using VersionNumbers = std::array<int64_t, 3>;
+VersionNumbers version_numbers(std::string_view text);
 
 // From and to a C string literal, quotes included.
 std::string unquote(std::string_view literal);

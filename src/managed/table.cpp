@@ -24,7 +24,7 @@ bool HandleTable::change_owner(Handle pinned, uint64_t from, uint64_t to) noexce
 HandleTable::Handle HandleTable::live_handle_at(uint32_t index) const noexcept {
   const Slot* slot = find(index);
   const uint64_t state = slot != nullptr ? slot->state.load(memory_order_relaxed) : 0;
-  return (state & kLive) != 0 ? (state & kTopHalf) | index : 0;
+  return (state & kLive) != 0 ? (state & kStamp) | index : 0;
 }
 
 // The object goes last: its destructor may run host code, which may use the table again.

@@ -7,15 +7,15 @@
 
 namespace capi {
 
-// A handle is a set top bit, 31 bits of generation and 32 bits of index. Each use of a slot has a generation of
+// A handle is a set top bit, 27 bits of generation, 4 zero bits and 32 bits of index. Each use of a slot has a generation of
 // its own, and a slot that has used them all is retired, so an old handle is never taken for a new one.
 //
 // A slot's object is destroyed when its handle has been released and no call has it pinned.
 class HandleTable {
  public:
   using Handle = uint64_t;
-  static constexpr uint32_t kLastGeneration = (1U << 31U) - 1;
-  static constexpr size_t kKinds = 16;
+  static constexpr uint32_t kLastGeneration = (1U << 27U) - 1;
+  static constexpr size_t kKinds = 256;
 
   struct Slot {
     std::atomic<uint64_t> state;  // generation, live bit, kind, pins
@@ -76,13 +76,16 @@ class HandleTable {
   // A slot's state, from the top: the live bit and the generation, as in its handle; then the kind; then the pins.
   static constexpr uint64_t kLive = uint64_t{1} << 63U;
   static constexpr uint64_t kTopHalf = ~uint64_t{0} << 32U;
+  static constexpr uint32_t kGenerationShift = 36;
+  static constexpr uint64_t kStamp = ~uint64_t{0} << kGenerationShift;
   static constexpr uint32_t kKindShift = 28;
+  static_assert(kKinds == 1U << (kGenerationShift - kKindShift));
   static constexpr uint64_t kPins = (uint64_t{1} << kKindShift) - 1;
 
   static uint32_t index_of(uint64_t handle) { return static_cast<uint32_t>(handle); }
-  static uint32_t generation_of(uint64_t word) { return static_cast<uint32_t>((word & ~kLive) >> 32U); }
-  static uint8_t kind_of(uint64_t state) { return static_cast<uint8_t>(index_of(state) >> kKindShift); }
-  static bool is_live_as(uint64_t state, uint64_t handle) { return (state & kTopHalf) == (handle & kTopHalf); }
+  static uint32_t generation_of(uint64_t word) { return static_cast<uint32_t>((word & ~kLive) >> kGenerationShift); }
+  static uint8_t kind_of(uint64_t state) { return static_cast<uint8_t>(state >> kKindShift); }
+  static bool is_live_as(uint64_t state, uint64_t handle) { return (state & kStamp) == (handle & kTopHalf); }
 
   // With one writer this needs no atomic addition, which would cost as much as the rest of a release.
   static void add(std::atomic<int64_t>& count, int64_t change) {
@@ -129,7 +132,7 @@ inline HandleTable::Handle HandleTable::insert(Cache& cache, void* object, uint8
   slot.object = object;
   slot.maker = maker;
   slot.link.store(owner, std::memory_order_release);
-  const uint64_t top = kLive | (uint64_t{generation_of(slot.state.load(std::memory_order_relaxed)) + 1} << 32U);
+  const uint64_t top = kLive | (uint64_t{generation_of(slot.state.load(std::memory_order_relaxed)) + 1} << kGenerationShift);
   slot.state.store(top | (uint64_t{kind} << kKindShift), std::memory_order_release);
   add(cache.made_less_released[kind], 1);
   return top | index;
@@ -141,7 +144,7 @@ inline HandleTable::Pinned HandleTable::pin(Handle handle) noexcept {
   uint64_t state = slot->state.load(std::memory_order_relaxed);
   do {
     if (!is_live_as(state, handle)) {
-      const bool was_issued = generation_of(handle) != 0 && generation_of(handle) <= generation_of(state);
+      const bool was_issued = (handle & kTopHalf & ~kStamp) == 0 && generation_of(handle) != 0 && generation_of(handle) <= generation_of(state);
       return {was_issued ? Fault::Stale : Fault::Foreign};
     }
     if ((state & kPins) == kPins) return {Fault::TooManyPins};

@@ -8,8 +8,9 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ../process/*.cpp)
 list(APPEND sources ../core/error.cpp ../core/exceptions.cpp)
 
-add_capi_library(torch_capi_thc "${CMAKE_CURRENT_SOURCE_DIR}/exports.map" ${sources})
+capi_add_library(torch_capi_thc "${CMAKE_CURRENT_SOURCE_DIR}/exports.map" ${sources})
+add_library(torch_capi::torch_capi_thc ALIAS torch_capi_thc)
 # Old programs write both <THC/THC.h> and "THC.h".
 target_include_directories(torch_capi_thc INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/THC>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/THC>")
-target_precompile_headers(torch_capi_thc REUSE_FROM torch_capi)
+target_precompile_headers(torch_capi_thc REUSE_FROM capi_headers)

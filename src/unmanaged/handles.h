@@ -28,6 +28,13 @@ inline const at::Storage& to_storage(const capi_u_storage& handle, const char* n
   return reinterpret_cast<const at::Storage&>(handle);
 }
 
+// For a class of our own. The generator names it to_<kind> for each.
+template <class Object>
+Object& to_object(void* handle, const char* name) {
+  if (handle == nullptr) refuse_null(name);
+  return static_cast<Object&>(*static_cast<c10::intrusive_ptr_target*>(handle));
+}
+
 // For an unmanaged handle that the managed layer takes too, where a managed one in its place must not crash.
 void refuse_if_managed(const void* handle, const char* name);
 

@@ -2,31 +2,11 @@
 #pragma once
 
 #include "core/error.h"
-#include "runtime/objects.h"
 #include "runtime/base/types.h"
 #include "unmanaged/callbacks.h"
 #include "unmanaged/wrapper.h"
 
 namespace capi {
-
-template <class Object>
-Object& to_object(void* handle, const char* name) {
-  if (handle == nullptr) refuse_null(name);
-  return static_cast<Object&>(*static_cast<c10::intrusive_ptr_target*>(handle));
-}
-
-inline constexpr auto to_autograd_ctx = to_object<runtime::AutogradCtx>;
-inline constexpr auto to_hook = to_object<runtime::Hook>;
-inline constexpr auto to_optimizer = to_object<runtime::Optimizer>;
-inline constexpr auto to_grad_scaler = to_object<runtime::GradScaler>;
-inline constexpr auto to_weights_file = to_object<runtime::WeightsFile>;
-inline constexpr auto to_value = to_object<runtime::Value>;
-inline constexpr auto to_script_module = to_object<runtime::ScriptModule>;
-inline constexpr auto to_aoti_model = to_object<runtime::AotiModel>;
-inline constexpr auto to_event = to_object<runtime::Event>;
-inline constexpr auto to_cuda_graph = to_object<runtime::CudaGraph>;
-inline constexpr auto to_process_group = to_object<runtime::ProcessGroup>;
-inline constexpr auto to_work = to_object<runtime::Work>;
 
 inline runtime::ReduceOp to_reduce_op(int32_t value, const char* name) {
   switch (value) {

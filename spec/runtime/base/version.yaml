@@ -1,7 +1,13 @@
+- declare: library_version() -> (string version)
+  doc: >-
+    Returns the release of the torch-capi library that is loaded, as "major.minor.patch". CAPI_LIBRARY_VERSION is the
+    release of the headers that the program was compiled with.
+  constant_time: true
+
 - declare: abi_version() -> (int version)
-  doc: The version of the ABI that this library serves, to compare with CAPI_ABI_VERSION or the manifest's.
+  doc: Returns the version of the ABI that this library implements, to compare with CAPI_ABI_VERSION or the manifest's.
   constant_time: true
 
 - declare: libtorch_version() -> (string version)
-  doc: The LibTorch release that this library was built with, such as "2.11.0".
+  doc: Returns the LibTorch release that this library was built with, such as "2.11.0".
   constant_time: true

@@ -14,6 +14,7 @@
 #include <tuple>
 #include <vector>
 
+#include "declared/objects.h"
 #include "runtime/base/dlpack_owner.h"
 #include "runtime/base/host_context.h"
 
@@ -34,29 +35,20 @@ struct Index {
 
 enum class ReduceOp : uint8_t { Sum, Product, Min, Max, Average };
 
-// runtime/objects.h defines these.
-class AotiModel;
-class AutogradCtx;
-class CudaGraph;
-class Event;
-class GradScaler;
-class Hook;
-class Optimizer;
-class ProcessGroup;
-class ScriptModule;
-class Value;
-class WeightsFile;
-class Work;
-
 using Values = std::span<const Value* const>;
 
 template <class Object>
 using Ref = c10::intrusive_ptr<Object>;
 
+// Each returns one more reference to its argument.
 template <class Object>
 Ref<Object> share(Object& object) {
   return Ref<Object>::reclaim_copy(&object);
 }
+
+inline at::Tensor share(const at::Tensor& tensor) { return tensor; }
+inline at::Generator share(at::Generator generator) { return generator; }
+inline at::Storage share(const at::Storage& storage) { return storage; }
 
 // The host's callbacks. An undefined tensor is its NULL. Each throws if the callback fails.
 using TensorHook = std::function<at::Tensor(const at::Tensor& grad)>;

@@ -1,4 +1,4 @@
-#include "model/describe.h"
+#include "emit/describe.h"
 
 #include "model/defaults.h"
 #include "support/error.h"

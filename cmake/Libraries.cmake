@@ -1,0 +1,52 @@
+# How the parts of our shared libraries are compiled and linked.
+
+find_package(Threads REQUIRED)
+
+# All parts have these flags, and so can share precompiled headers.
+function(capi_set_library_flags name)
+  target_include_directories(${name} PRIVATE "${PROJECT_BINARY_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${CAPI_GENERATED}")
+  target_compile_options(${name} PRIVATE -fno-strict-aliasing -fno-semantic-interposition)
+  target_link_libraries(${name} PRIVATE capi_libtorch capi_warnings Threads::Threads ${CMAKE_DL_LIBS})
+  set_target_properties(${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    DEFINE_SYMBOL ""
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
+function(capi_add_libtorch_headers name)
+  capi_add_precompiled_headers(${name} <ATen/ATen.h> <ATen/core/dispatch/Dispatcher.h> <torch/csrc/autograd/function.h>)
+  capi_set_library_flags(${name})
+endfunction()
+
+# A part of a library that an optimized build compiles at that level, such as -O1.
+function(capi_add_part name level)
+  add_library(${name} OBJECT ${ARGN})
+  add_dependencies(${name} capi_generate)
+  capi_set_library_flags(${name})
+  capi_compile_together(${name})
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:${level}>)
+endfunction()
+
+# A shared library that exports what the version script names.
+function(capi_add_library name version_script)
+  add_library(${name} SHARED ${ARGN})
+  add_dependencies(${name} capi_generate)
+  capi_set_library_flags(${name})
+  capi_compile_together(${name})
+  target_include_directories(${name}
+    INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  target_link_options(${name} PRIVATE
+    "LINKER:--version-script=${version_script}"
+    LINKER:--no-undefined-version
+    LINKER:--no-undefined
+    LINKER:-Bsymbolic-functions  # a managed wrapper calls its twin directly
+    LINKER:-z,nodelete)          # threads and tensors hold pointers to our code, so dlclose must leave it
+  capi_libtorch_search_path("$ORIGIN" search_path)
+  list(APPEND search_path ${CMAKE_INSTALL_RPATH})
+  set_target_properties(${name} PROPERTIES
+    INSTALL_RPATH "${search_path}"
+    VERSION 1.${PROJECT_VERSION}
+    SOVERSION 1
+    LINK_DEPENDS "${version_script}")
+endfunction()
