@@ -1,8 +1,8 @@
-# A member is its number, its name and, where the enum stands for one of LibTorch's, that enumerator.
-# The numbers are our own and never change. 0 is no member: it means None, or unset.
+# Each member lists its number, its name and, if the enum mirrors one of LibTorch's, the LibTorch enumerator. The
+# numbers are torch-capi's own and never change. No member is 0, because 0 means None or unset.
 
 - name: dtype
-  doc: The type of a tensor's elements.
+  doc: Identifies the type of a tensor's elements.
   prefix: CAPI_DTYPE_
   libtorch: c10::ScalarType
   members:
@@ -56,7 +56,7 @@
     - 48 float8_e5m3fnu Float8_e5m3fnu
 
 - name: layout
-  doc: How a tensor's elements are stored.
+  doc: Identifies how a tensor's elements are stored, such as strided (dense) or in one of the sparse formats.
   prefix: CAPI_LAYOUT_
   libtorch: c10::Layout
   members:
@@ -70,7 +70,7 @@
     - 8 jagged Jagged
 
 - name: memory_format
-  doc: The order of a strided tensor's dimensions in memory.
+  doc: Identifies the order in which the dimensions of a strided tensor are laid out in memory.
   prefix: CAPI_MEMORY_FORMAT_
   libtorch: c10::MemoryFormat
   members:
@@ -80,7 +80,7 @@
     - 4 channels_last_3d ChannelsLast3d
 
 - name: qscheme
-  doc: How a quantized tensor maps its integers to real numbers.
+  doc: Identifies how a quantized tensor maps its integers to real numbers.
   prefix: CAPI_QSCHEME_
   libtorch: c10::QScheme
   members:
@@ -91,7 +91,7 @@
     - 5 per_channel_affine_float_qparams PER_CHANNEL_AFFINE_FLOAT_QPARAMS
 
 - name: device_type
-  doc: The type field of a capi_device.
+  doc: Identifies a type of device. It is used in the type field of capi_device.
   prefix: CAPI_DEVICE_
   libtorch: c10::DeviceType
   members:
@@ -114,7 +114,7 @@
     - 17 privateuse1 PrivateUse1
 
 - name: scalar_kind
-  doc: The kind field of a capi_scalar.
+  doc: Identifies the kind of number that a capi_scalar holds. It is used in the kind field.
   prefix: CAPI_SCALAR_
   members:
     - 1 int
@@ -124,7 +124,7 @@
     - 5 complex
 
 - name: index_kind
-  doc: The kind field of a capi_index.
+  doc: Identifies the kind of index that a capi_index holds. It is used in the kind field.
   prefix: CAPI_INDEX_
   members:
     - 1 int
@@ -135,7 +135,9 @@
     - 6 tensor
 
 - name: value_kind
-  doc: What value_kind gives. A value of the kind other, such as a TorchScript object, can only be passed on.
+  doc: >-
+    Identifies what a value holds, as returned by the function value_kind. A value of the kind "other", such as a
+    TorchScript object, cannot be read and can only be passed on to another call.
   prefix: CAPI_VALUE_
   members:
     - 1 none
@@ -152,7 +154,7 @@
     - 12 other
 
 - name: reduce_op
-  doc: How a process group combines the values of its ranks.
+  doc: Selects how a process group combines the values of its ranks.
   prefix: CAPI_REDUCE_
   members:
     - 1 sum
@@ -162,7 +164,9 @@
     - 5 average
 
 - name: error_kind
-  doc: What capi_error_kind gives. A later release may add kinds; treat an unknown one as runtime.
+  doc: >-
+    Identifies the cause of an error, as returned by capi_error_kind. Later releases may add kinds, so treat one that
+    you do not know as CAPI_ERROR_RUNTIME.
   prefix: CAPI_ERROR_
   members:
     - 1 invalid_argument

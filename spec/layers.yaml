@@ -1,132 +1,146 @@
-# The functions that make up the layers, which are extern "C" by hand. With no layer listed, one symbol,
-# capi_<name>, serves both. generator/model/signature.h gives the syntax of a declaration.
+# The functions that implement the two layers themselves. Unlike all others, they are written by hand as extern "C". A
+# function with an empty `layers` list has a single symbol, capi_<name>, which both layers share. The syntax of a
+# declaration is described in generator/model/signature.h.
 
 - declare: error_new(error_kind kind, string? message) -> () returns new_error
   doc: >-
-    Makes an error, with a copy of the message, for a callback to fail with. It never returns NULL. A kind that
-    is unknown becomes callback.
+    Creates an error for a callback to return, with a copy of the message. Never returns NULL. An unknown kind is
+    replaced by CAPI_ERROR_CALLBACK.
   layers: []
 
 - declare: error_kind(error? error) -> () returns error_kind
-  doc: The error's kind, a CAPI_ERROR_ value; 0 for NULL.
+  doc: Returns the kind of the error as a CAPI_ERROR_ constant, or 0 if the error is NULL.
   layers: []
   constant_time: true
 
 - declare: error_message(error? error) -> () returns string
-  doc: The error's message, with no stack trace in it; "" for NULL. The text lives as long as the error.
+  doc: >-
+    Returns the error's message, without a stack trace, or "" if the error is NULL. The string belongs to the error and
+    is valid until the error is released.
   layers: []
   constant_time: true
 
 - declare: error_backtrace(error? error) -> () returns string
   doc: >-
-    The C++ stack at which LibTorch raised the error, or "" where it kept none. The text is made on request, and
-    lives as long as the error.
+    Returns the C++ stack trace from where LibTorch raised the error, or "" if LibTorch recorded none. The trace is
+    formatted on demand. The string belongs to the error and is valid until the error is released.
   layers: []
 
 - declare: error_release(error? error) -> () returns void
-  doc: Frees an error.
+  doc: Frees an error, together with its message and its stack trace.
   layers: []
   constant_time: true
 
 - declare: alloc(int bytes) -> () returns pointer
   doc: >-
-    Memory for the array that a callback returns, which the library then frees. It is NULL if there is none, or if
-    bytes is not positive.
+    Allocates memory for an array that a callback returns. The library frees that array after the callback returns.
+    Returns NULL if memory has run out, or if bytes is not positive.
   layers: []
   constant_time: true
 
 - declare: free(pointer? memory) -> () returns void
-  doc: Frees a result's array or string, a list's strings included. It releases no handle.
+  doc: >-
+    Frees an array or a string that a function returned. One call frees a list of strings together with its strings.
+    Handles in an array are not released, so release those separately.
   layers: []
   constant_time: true
 
 - declare: release(handle? handle) -> () returns void
   doc: >-
-    Gives up one handle of any kind. The managed one is fit to be a finalizer: it may be called on any thread at
-    any time, and does nothing with a handle that is already released.
+    Releases one handle of any kind. The managed version, capi_m_release, is safe to use as a finalizer: it may be
+    called on any thread at any time, and it ignores a handle that has already been released.
   layers: [unmanaged, managed]
 
 - declare: release_array(handle_array? handles, int count) -> () returns void
-  doc: Releases each of count handles, passing over NULLs. It does not free the array.
+  doc: Releases the first count handles of an array, skipping those that are NULL. The array itself is not freed.
   layers: [unmanaged, managed]
 
 - declare: retain(unmanaged_handle? handle) -> () returns unmanaged_handle
-  doc: Takes one more reference to an object of any kind, which needs a release of its own. Returns the handle.
+  doc: >-
+    Increments the reference count of an object of any kind, and returns the same handle. Each call must be balanced by
+    one more call of capi_u_release.
   layers: [unmanaged]
   constant_time: true
 
 - declare: duplicate(handle handle) -> (handle copy)
-  doc: Makes a second handle to the same object, of any kind, which needs a release of its own.
+  doc: Creates a second handle to the same object, which may be of any kind. The two handles are released separately.
   layers: [managed]
   constant_time: true
 
 - declare: live_handles() -> () returns int
-  doc: How many managed handles are held. The figure is exact while no other thread makes or releases one.
+  doc: >-
+    Returns the number of managed handles that have not been released. The count is exact as long as no other thread is
+    creating or releasing handles.
   layers: [managed]
   constant_time: true
 
 - declare: live_handles_of_kind(string kind) -> (int count)
-  doc: How many managed handles of one kind are held. The kind is a handle type's name in the manifest, such as "tensor".
+  doc: >-
+    Returns the number of managed handles of one kind that have not been released. The kind is the name of a handle type
+    in the manifest, such as "tensor".
   layers: [managed]
   constant_time: true
 
 - declare: leak_report() -> (string report)
   doc: >-
-    A line for each live managed handle, with the function that made it and, for a tensor, its shape, dtype,
-    device and bytes. With CAPI_LEAK_REPORT=1 in the environment it is also printed at exit.
+    Returns a report with one line for each managed handle that has not been released. The line names the function that
+    created the handle and, for a tensor, its shape, dtype, device and size in bytes. Set CAPI_LEAK_REPORT=1 in the
+    environment to have the report printed at exit as well.
   layers: [managed]
 
 - declare: scope_enter() -> (int scope)
   doc: >-
-    Opens a scope within the one that is open on this thread, and gives its number. It owns each managed handle
-    that this thread makes while it is the innermost.
+    Opens a scope, which releases temporary handles together, and returns the number to pass to scope_leave. Scopes nest
+    and are thread-local. The innermost open scope owns every managed handle that its thread creates.
   layers: [managed]
   constant_time: true
 
 - declare: scope_leave(int scope) -> ()
   doc: >-
-    Closes this thread's innermost scope, which must be the one named, and releases each handle that it owns. A
-    later release of such a handle does nothing.
+    Closes a scope and releases every handle that it owns. The scope must be the innermost one open on this thread.
+    Releasing one of those handles again later does nothing.
   layers: [managed]
 
 - declare: scope_escape(handle? handle) -> ()
   doc: >-
-    Moves a handle from this thread's innermost scope to the one around it, or detaches it if there is none. A
-    handle that the innermost scope does not own stays where it is.
+    Moves a handle from this thread's innermost scope to the enclosing scope, so that it survives scope_leave. If there
+    is no enclosing scope, the handle is detached, as by scope_detach. Does nothing if the innermost scope does not own
+    the handle.
   layers: [managed]
   constant_time: true
 
 - declare: scope_detach(handle? handle) -> ()
-  doc: Takes a handle from whichever scope owns it, so that it lives until it is released.
+  doc: Removes a handle from whichever scope owns it, so that it stays valid until it is released explicitly.
   layers: [managed]
   constant_time: true
 
 - declare: context_new() -> (context context)
   doc: >-
-    Makes a context, for one coroutine or task to keep its open scopes and LibTorch's modes in. It starts as a new
-    thread does.
+    Creates a context, which holds the open scopes and LibTorch's modes (such as no-grad) of one coroutine or task. A
+    new context has the same state as a new thread. Activate it with capi_context_switch.
   layers: []
   constant_time: true
 
 - declare: context_switch(context? next) -> (context previous)
   doc: >-
-    Makes this thread use a context's scopes and modes; with NULL, its own again. Gives the context that it used
-    before, borrowed, or NULL for its own. A context can be in use on one thread at a time.
+    Makes the calling thread use the scopes and modes of the context next, or the thread's own if next is NULL. Returns
+    the context that was in use before, or NULL if the thread was using its own state. That result is borrowed and needs
+    no release. Only one thread at a time can use a context.
   layers: []
 
 - declare: context_release(context? context) -> () returns void
   doc: >-
-    Frees a context, and leaves the scopes that are open in it. If a thread is using it, that happens when the
-    thread switches away or ends.
+    Frees a context and closes the scopes that are still open in it. If a thread is using the context, this is deferred
+    until that thread switches to another context or ends.
   layers: []
 
 - declare: deleter_enqueue(pointer? context) -> () returns void
   doc: >-
-    A deleter for hosts that cannot be called from a release. Pass its address; it only queues the context for
-    capi_deleter_poll.
+    Adds a context pointer to the queue that capi_deleter_poll reads, and does nothing else. Pass the address of this
+    function as a deleter or destructor if the host program's own code cannot be called from inside a release.
   layers: []
   constant_time: true
 
 - declare: dlpack_release(dlpack? source) -> () returns void
-  doc: Calls the deleter of a DLPack tensor that nobody took.
+  doc: Releases a DLPack tensor that no consumer has taken ownership of, by calling its deleter.
   layers: []

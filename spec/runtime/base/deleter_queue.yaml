@@ -1,3 +1,5 @@
 - declare: deleter_poll() -> (bool found, pointer context)
-  doc: Takes the oldest context that capi_deleter_enqueue has been given, if there is one, for the host to destroy.
+  doc: >-
+    Removes the oldest context pointer from the queue that capi_deleter_enqueue fills, and returns it so that the host
+    program can free what it refers to. found is false if the queue is empty.
   constant_time: true

@@ -1,4 +1,4 @@
 - declare: mode_leave(int mode) -> ()
   doc: >-
-    Leaves this thread's innermost mode, which must be the one named, and restores all modes to what they were
-    before it.
+    Leaves a mode, given the number that a mode_enter_ function returned, and restores all modes to what they were
+    before it was entered. The mode must be the innermost one on this thread.

@@ -1,27 +1,34 @@
-# These hold for the whole process, as in Python.
+# As in Python, these settings apply to the whole process.
 
 - declare: dtype_set_default(dtype dtype) -> ()
-  doc: Sets the dtype of floating-point results where none is asked for, to float32, float64, float16 or bfloat16.
+  doc: >-
+    Sets the default dtype for the whole process. It is used for floating-point results when no dtype is requested, and
+    must be float32, float64, float16 or bfloat16.
   constant_time: true
 
 - declare: dtype_default() -> (dtype dtype)
-  doc: The dtype of floating-point results where none is asked for; at first float32.
+  doc: >-
+    Returns the default dtype, which is used for floating-point results when no dtype is requested. It is initially
+    float32.
   constant_time: true
 
 - declare: algorithms_set_deterministic(bool enabled, bool warn_only) -> ()
   doc: >-
-    Has operators use algorithms that give the same result on each run. One that has none then fails, or with
-    warn_only warns.
+    Sets whether operators must use deterministic algorithms, which produce the same result on every run. While this is
+    enabled, an operator that has no such algorithm fails, or only warns if warn_only is true. The setting applies to
+    the whole process.
   constant_time: true
 
 - declare: algorithms_deterministic() -> (bool enabled, bool warn_only)
-  doc: What algorithms_set_deterministic last set.
+  doc: Returns the current settings of algorithms_set_deterministic.
   constant_time: true
 
 - declare: matmul_set_float32_precision(string precision) -> ()
-  doc: Sets how exact a float32 matrix product must be, "highest", "high" (TF32) or "medium" (bfloat16).
+  doc: >-
+    Sets the precision of float32 matrix products for the whole process. It is "highest", "high" (which allows TF32) or
+    "medium" (which allows bfloat16).
   constant_time: true
 
 - declare: matmul_float32_precision() -> (string precision)
-  doc: How exact a float32 matrix product must be; at first "highest".
+  doc: Returns the precision of float32 matrix products, which is initially "highest".
   constant_time: true

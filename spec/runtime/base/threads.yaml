@@ -1,13 +1,15 @@
 - declare: threads_set_count(int count) -> ()
-  doc: Sets how many threads one operator may use, from 1 to 4096. It holds on every thread, from its next call.
+  doc: >-
+    Sets the number of threads that one operator may use, from 1 to 4096. The setting applies to every thread of the
+    process, starting with that thread's next call.
 
 - declare: threads_count() -> (int count)
-  doc: How many threads one operator may use.
+  doc: Returns the number of threads that one operator may use.
 
 - declare: threads_set_interop_count(int count) -> ()
   doc: >-
-    Sets the size of the pool on which LibTorch runs tasks side by side, such as TorchScript's forks. LibTorch
-    allows this once, before the pool is first used.
+    Sets the size of LibTorch's inter-op thread pool, which runs independent tasks such as TorchScript's forks in
+    parallel. LibTorch allows this only once, and only before the pool is first used.
 
 - declare: threads_interop_count() -> (int count)
-  doc: The size of the pool on which LibTorch runs tasks side by side.
+  doc: Returns the size of LibTorch's inter-op thread pool, which runs independent tasks in parallel.

@@ -1,14 +1,16 @@
 - declare: warnings_print() -> ()
-  doc: Leaves LibTorch's warnings to LibTorch, which prints them to standard error. This is how the library starts.
+  doc: Lets LibTorch handle its own warnings, which it prints to standard error. This is the initial setting.
 
 - declare: warnings_silence() -> ()
-  doc: Drops the warnings of every later call, on any thread.
+  doc: Discards the warnings of all later calls, on every thread.
 
 - declare: warnings_queue(int capacity) -> ()
   doc: >-
-    Keeps the warnings of every later call, on any thread, for warnings_poll. While capacity of them are waiting,
-    further ones are only counted.
+    Queues the warnings of all later calls, on every thread, to be read with warnings_poll. The queue holds at most
+    capacity warnings. While it is full, further warnings are counted and discarded.
 
 - declare: warnings_poll() -> (string_list messages, int dropped)
-  doc: Takes the waiting warnings, oldest first, and the number that found the queue full since the last poll.
+  doc: >-
+    Removes the queued warnings and returns them, oldest first. dropped is the number of warnings that were discarded
+    since the last poll because the queue was full.
   partial_effects: true

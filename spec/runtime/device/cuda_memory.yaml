@@ -1,17 +1,20 @@
-# LibTorch's caching allocator. memory.yaml has the live bytes, the peak and its reset, for any device.
+# LibTorch's caching allocator for GPUs. The functions that read the live and peak bytes and reset the peak work on any
+# device, and are in memory/memory.yaml.
 
 - declare: cuda_memory_stats(int? index) -> (string_list names, int_list values)
   doc: >-
-    The allocator's statistics for a GPU, by default the current one, under the names of torch.cuda.memory_stats, such
-    as "reserved_bytes.all.peak". memory_reset_peak resets the peaks.
+    Returns the statistics of LibTorch's caching allocator for a GPU, by default the current one. The names are those of
+    torch.cuda.memory_stats, such as "reserved_bytes.all.peak". Use memory_reset_peak to reset the peaks.
 
 - declare: cuda_memory_info(int? index) -> (int free_bytes, int total_bytes)
-  doc: The memory of a GPU, by default the current one, as its driver sees it, other processes' use included.
+  doc: >-
+    Returns the free and total memory of a GPU, by default the current one. The figures come from the driver, so they
+    account for the memory that other processes use.
 
 - declare: cuda_memory_trim() -> ()
-  doc: Gives the blocks that no tensor uses back to the driver, on all GPUs.
+  doc: Releases the cached blocks that no tensor is using back to the driver, on all GPUs.
 
 - declare: cuda_memory_set_fraction(int? index, double fraction) -> ()
   doc: >-
-    Has the allocator run out of memory beyond that share, from 0 to 1, of a GPU, by default the current one. It needs a
-    build with the CUDA Toolkit.
+    Limits the allocator to a fraction, from 0 to 1, of the memory of a GPU, by default the current one. An allocation
+    beyond the limit fails as out of memory. Requires torch-capi to have been built with the CUDA Toolkit.

@@ -1,5 +1,9 @@
 - declare: mode_enter_device(device device) -> (int mode)
-  doc: Makes an accelerator the current one of its type on this thread, until mode_leave is given the number.
+  doc: >-
+    Makes an accelerator this thread's current device of its type. Pass the returned number to mode_leave to end the
+    mode.
 
 - declare: mode_enter_stream(stream stream) -> (int mode)
-  doc: Makes a stream, and its device, the current ones on this thread, until mode_leave is given the number.
+  doc: >-
+    Makes a stream this thread's current stream, and its device the current device. Pass the returned number to
+    mode_leave to end the mode.

@@ -1,48 +1,69 @@
-# All ranks must make the same calls in the same order, with tensors of the same dtype and number of elements.
+# All ranks must make the same calls in the same order, and pass tensors with the same dtype and number of elements.
 
 - declare: process_group_all_reduce(process_group! self, tensor! tensor, reduce_op op) -> ()
-  doc: Replaces the tensor, on each rank, with the reduction of those of all ranks.
+  doc: Combines the tensors of all ranks element by element with op, and overwrites each rank's tensor with the result.
 
 - declare: process_group_all_reduce_async(process_group! self, tensor! tensor, reduce_op op) -> (work result)
-  doc: Starts process_group_all_reduce. Leave its tensors alone until work_wait.
+  doc: >-
+    Starts process_group_all_reduce and returns without waiting. Do not use the tensor until work_wait has been called
+    on the result.
 
 - declare: process_group_broadcast(process_group! self, tensor! tensor, int root) -> ()
-  doc: Replaces the tensor, on each rank, with that of the root.
+  doc: Overwrites the tensor on every rank with the tensor of the rank root.
 
 - declare: process_group_broadcast_async(process_group! self, tensor! tensor, int root) -> (work result)
-  doc: Starts process_group_broadcast. Leave its tensors alone until work_wait.
+  doc: >-
+    Starts process_group_broadcast and returns without waiting. Do not use the tensor until work_wait has been called on
+    the result.
 
 - declare: process_group_all_gather(process_group! self, tensor! output, tensor input) -> ()
-  doc: Fills the output, of any shape, with the elements of the inputs of all ranks in turn.
+  doc: >-
+    Fills output with the elements of every rank's input, in order of rank. output may have any shape that holds that
+    many elements.
 
 - declare: process_group_all_gather_async(process_group! self, tensor! output, tensor input) -> (work result)
-  doc: Starts process_group_all_gather. Leave its tensors alone until work_wait.
+  doc: >-
+    Starts process_group_all_gather and returns without waiting. Do not use either tensor until work_wait has been
+    called on the result.
 
 - declare: process_group_reduce_scatter(process_group! self, tensor! output, tensor input, reduce_op op) -> ()
-  doc: Reduces the inputs of all ranks, cuts the result into equal parts, and gives each rank's output its own.
+  doc: >-
+    Combines the inputs of all ranks element by element with op, splits the result into one equal part for each rank,
+    and writes this rank's part to output.
 
 - declare: >-
     process_group_reduce_scatter_async(process_group! self, tensor! output, tensor input, reduce_op op)
     -> (work result)
-  doc: Starts process_group_reduce_scatter. Leave its tensors alone until work_wait.
+  doc: >-
+    Starts process_group_reduce_scatter and returns without waiting. Do not use either tensor until work_wait has been
+    called on the result.
 
 - declare: process_group_send(process_group! self, tensor tensor, int peer, int tag) -> ()
-  doc: Sends the tensor to a peer that receives with the same tag. nccl has only the tag 0.
+  doc: >-
+    Sends the tensor to the rank peer, which must receive it with the same tag. The nccl backend supports only the tag
+    0.
 
 - declare: process_group_send_async(process_group! self, tensor tensor, int peer, int tag) -> (work result)
-  doc: Starts process_group_send. Leave its tensors alone until work_wait.
+  doc: >-
+    Starts process_group_send and returns without waiting. Do not use the tensor until work_wait has been called on the
+    result.
 
 - declare: process_group_receive(process_group! self, tensor! tensor, int peer, int tag) -> ()
-  doc: Fills the tensor with what a peer sends with the same tag.
+  doc: Fills the tensor with the data that the rank peer sends with the same tag.
 
 - declare: process_group_receive_async(process_group! self, tensor! tensor, int peer, int tag) -> (work result)
-  doc: Starts process_group_receive. Leave its tensors alone until work_wait.
+  doc: >-
+    Starts process_group_receive and returns without waiting. Do not use the tensor until work_wait has been called on
+    the result.
 
 - declare: process_group_barrier(process_group! self) -> ()
-  doc: Waits until all ranks have called it.
+  doc: Waits until every rank of the group has reached the barrier.
 
 - declare: process_group_barrier_async(process_group! self) -> (work result)
-  doc: Starts process_group_barrier. work_wait waits for it.
+  doc: >-
+    Starts process_group_barrier and returns without waiting. Pass the result to work_wait to wait for the other ranks.
 
 - declare: work_wait(work! self) -> ()
-  doc: Waits for the operation, and completes its result. A second wait gives the same outcome at once.
+  doc: >-
+    Waits for an asynchronous operation of a process group. The operation's result is complete only after this call.
+    Waiting a second time returns the same outcome immediately.

@@ -1,13 +1,15 @@
 - declare: memory_live_bytes(device? device) -> (int bytes)
   doc: >-
-    The bytes that tensors hold on a device, by default the CPU. They are counted at the allocator, so views count
-    once, autograd's graphs count, and the host's own buffers do not.
+    Returns the number of bytes that tensors currently occupy on a device, by default the CPU. Bytes are counted at the
+    allocator, so memory that views share counts once, tensors held by autograd graphs count, and buffers borrowed from
+    the host program do not.
   constant_time: true
 
 - declare: memory_peak_bytes(device? device) -> (int bytes)
-  doc: The most live bytes that there have been on a device, by default the CPU, since memory_reset_peak.
+  doc: >-
+    Returns the highest value of memory_live_bytes for a device, by default the CPU, since the last memory_reset_peak.
   constant_time: true
 
 - declare: memory_reset_peak(device? device) -> ()
-  doc: Sets the peak of a device, by default the CPU, to its live bytes.
+  doc: Resets the peak of a device, by default the CPU, to the current value of memory_live_bytes.
   constant_time: true

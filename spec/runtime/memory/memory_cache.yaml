@@ -1,24 +1,30 @@
-# The CPU allocator keeps blocks for reuse.
+# The library's CPU allocator keeps freed blocks in a cache, so that later tensors can reuse them.
 
 - declare: memory_cache_set_enabled(bool enabled) -> ()
   doc: >-
-    Turns the cache of large CPU blocks on or off. Off, it gives back what it holds, and new tensors come from malloc. It
-    starts on, unless CAPI_MEMORY_CACHE is 0 or the process has a sanitizer.
+    Enables or disables the cache that keeps large freed blocks of CPU memory for reuse. Disabling it releases the
+    cached memory to the system, and new tensors are then allocated with malloc. The cache is initially enabled, unless
+    CAPI_MEMORY_CACHE=0 is set in the environment or the process runs under a sanitizer.
 
 - declare: memory_cache_enabled() -> (bool enabled)
-  doc: Whether large CPU tensors come from the cache. They do not if the host has set its own allocator.
+  doc: >-
+    Returns whether large CPU tensors are allocated from the cache. Returns false if the host program has installed its
+    own allocator.
   constant_time: true
 
 - declare: memory_cache_set_limit(int bytes) -> ()
-  doc: Sets the most unused bytes that the cache keeps, at first 1 GiB, and gives back any beyond it.
+  doc: >-
+    Sets the maximum number of unused bytes that the cache keeps, and releases any excess to the system. The limit is
+    initially 1 GiB.
 
 - declare: memory_cache_limit() -> (int bytes)
-  doc: The most unused bytes that the cache keeps.
+  doc: Returns the maximum number of unused bytes that the cache keeps.
 
 - declare: memory_cache_trim() -> ()
-  doc: Gives all the cache's unused memory back to the system.
+  doc: Releases all the unused memory in the cache to the system.
 
 - declare: memory_cache_stats() -> (string_list names, int_list values)
   doc: >-
-    The cache's statistics, by name: "used_bytes" that tensors hold, in whole pages, and "cached_bytes" that are unused;
-    "hits", the blocks that have come from unused memory, and "misses", those from the system.
+    Returns the cache's statistics as names and values. "used_bytes" is the memory that tensors occupy, in whole pages,
+    and "cached_bytes" is the unused memory kept for reuse. "hits" counts the blocks that were allocated from unused
+    memory, and "misses" those that had to come from the system.

@@ -1,15 +1,18 @@
 - declare: memory_set_budget(device? device, int? bytes) -> ()
   doc: >-
-    Sets how many live bytes on a device, by default the CPU, make a collection due. With None there is no budget.
-    The CPU starts with 256 MiB, and other devices with none. It is no limit: no allocation fails because of it.
+    Sets the budget of a device, by default the CPU. This is the number of live bytes above which memory_collection_due
+    asks for a garbage collection. If bytes is not given, the device has no budget. Initially the CPU has a budget of
+    256 MiB and other devices have none. The budget is not a limit, and no allocation fails because of it.
 
 - declare: memory_collection_due() -> (bool due)
   doc: >-
-    Whether the host should collect its garbage: some device is over its budget, and holds half as much again as
-    the least it has held since memory_collected. It is cheap enough to follow every call.
+    Returns whether the host program should run its garbage collector. That is the case when some device is over its
+    budget and also holds more than 1.5 times the least that it has held since the last memory_collected. The check is
+    cheap enough to make after every call.
   constant_time: true
 
 - declare: memory_collected() -> ()
   doc: >-
-    Says that the host has collected. What is still live is then taken to be needed, until it is seen to go, so
-    finalizers need not have run yet. If the CPU was due, the memory that is free goes back to the system.
+    Tells the library that the host program has run its garbage collector. Memory that is still live is assumed to be
+    needed until the library sees it freed, so finalizers need not have run yet. If the collection was due because of
+    the CPU, malloc's free pages are also released to the system.

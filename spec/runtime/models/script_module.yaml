@@ -1,35 +1,44 @@
 - declare: script_module_load(string path, device? device) -> (script_module result)
   doc: >-
-    Loads what torch.jit.save wrote, to a device, by default the CPU. A model is code, so the file must be trusted.
+    Loads a TorchScript module that torch.jit.save wrote onto a device, by default the CPU. A module contains code, so
+    load only a file that you trust.
 
 - declare: script_module_load_bytes(bytes data, device? device) -> (script_module result)
-  doc: As script_module_load, from memory, which is not needed afterwards.
+  doc: >-
+    Loads a TorchScript module from memory, as script_module_load does from a file. The memory may be freed after the
+    call.
 
 - declare: >-
     script_module_call(script_module self, string method, value_list arguments, string_list keywords)
     -> (value result)
   doc: >-
-    Calls a method, such as "forward", or "encoder.forward" for a submodule's. "__call__" is forward with the module's
-    hooks around it, as Python's model(x) is. The keywords name as many of the last arguments, and the rest go by place.
-    Those left out take their defaults.
+    Calls a method of the module, such as "forward", or of a submodule, such as "encoder.forward". The method "__call__"
+    runs forward together with the module's hooks, as model(x) does in Python. To pass the last n arguments by keyword,
+    list their n names in keywords. The other arguments are positional, and any that are omitted take their defaults.
   calls_host: true
 
 - declare: script_module_methods(script_module self) -> (string_list names, string_list schemas)
-  doc: The module's own methods, with their arguments and results.
+  doc: Returns the names of the module's own methods, and their schemas, which list their arguments and results.
 
 - declare: script_module_set_training(script_module! self, bool training) -> ()
-  doc: Python's train, or with false its eval, for the module and all within it.
+  doc: >-
+    Puts the module and all its submodules in training mode or, if training is false, in evaluation mode, like train and
+    eval in Python.
 
 - declare: script_module_training(script_module self) -> (bool training)
-  doc: Whether the module is in training mode. A frozen one is not.
+  doc: Returns whether the module is in training mode. A frozen module never is.
 
 - declare: script_module_params(script_module self) -> (string_list names, tensor_list tensors)
-  doc: The module's own parameter tensors and its submodules', with no copy. As in Python, a tied one stands once.
+  doc: >-
+    Returns the names and the parameters of the module and its submodules. The tensors are the module's own, not copies.
+    As in Python, a tied parameter is listed only once.
 
 - declare: script_module_buffers(script_module self) -> (string_list names, tensor_list tensors)
-  doc: As script_module_params, for the buffers, such as a batch norm's running mean.
+  doc: >-
+    Returns the buffers of the module and its submodules, such as a batch norm's running mean, in the same way as
+    script_module_params returns the parameters.
 
 - declare: script_module_to(script_module! self, device? device, dtype? dtype) -> ()
   doc: >-
-    Moves the parameters, their gradients and the buffers to a device, and converts the floating-point ones to a dtype.
-    Handles to them stay good. If it fails, nothing has changed.
+    Moves the module's parameters, their gradients and its buffers to a device, and converts the floating-point ones to
+    a dtype. Existing handles to these tensors remain valid. If the call fails, the module is unchanged.

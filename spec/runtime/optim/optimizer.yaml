@@ -1,61 +1,74 @@
-# The arguments of each optimizer_new_ are those of its class in torch.optim, in the same order.
+# Each optimizer_new_ function takes the arguments of the corresponding class in torch.optim, in the same order.
 
 - declare: >-
     optimizer_new_sgd(tensor_list params, double lr, double momentum, double dampening, double weight_decay,
     bool nesterov) -> (optimizer result)
-  doc: Makes torch.optim.SGD, with the parameters as group 0. Python's defaults are 1e-3, 0, 0, 0 and false.
+  doc: >-
+    Creates an optimizer like torch.optim.SGD, with params as parameter group 0. Python's defaults are lr=1e-3,
+    momentum=0, dampening=0, weight_decay=0 and nesterov=false.
 
 - declare: >-
     optimizer_new_adam(tensor_list params, double lr, double beta1, double beta2, double eps, double weight_decay,
     bool amsgrad) -> (optimizer result)
-  doc: Makes torch.optim.Adam, with the parameters as group 0. Python's defaults are 1e-3, 0.9, 0.999, 1e-8, 0 and false.
+  doc: >-
+    Creates an optimizer like torch.optim.Adam, with params as parameter group 0. Python's defaults are lr=1e-3,
+    beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0 and amsgrad=false.
 
 - declare: >-
     optimizer_new_adamw(tensor_list params, double lr, double beta1, double beta2, double eps, double weight_decay,
     bool amsgrad) -> (optimizer result)
   doc: >-
-    Makes torch.optim.AdamW, with the parameters as group 0. Python's defaults are 1e-3, 0.9, 0.999, 1e-8, 1e-2 and
-    false.
+    Creates an optimizer like torch.optim.AdamW, with params as parameter group 0. Python's defaults are lr=1e-3,
+    beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=1e-2 and amsgrad=false.
 
 - declare: >-
     optimizer_new_rmsprop(tensor_list params, double lr, double alpha, double eps, double weight_decay,
     double momentum, bool centered) -> (optimizer result)
-  doc: Makes torch.optim.RMSprop, with the parameters as group 0. Python's defaults are 1e-2, 0.99, 1e-8, 0, 0 and false.
+  doc: >-
+    Creates an optimizer like torch.optim.RMSprop, with params as parameter group 0. Python's defaults are lr=1e-2,
+    alpha=0.99, eps=1e-8, weight_decay=0, momentum=0 and centered=false.
 
 - declare: >-
     optimizer_new_adagrad(tensor_list params, double lr, double lr_decay, double weight_decay,
     double initial_accumulator_value, double eps) -> (optimizer result)
-  doc: Makes torch.optim.Adagrad, with the parameters as group 0. Python's defaults are 1e-2, 0, 0, 0 and 1e-10.
+  doc: >-
+    Creates an optimizer like torch.optim.Adagrad, with params as parameter group 0. Python's defaults are lr=1e-2,
+    lr_decay=0, weight_decay=0, initial_accumulator_value=0 and eps=1e-10.
 
 - declare: optimizer_add_group(optimizer! self, tensor_list params) -> (int group)
-  doc: Adds a group of parameters, with the optimizer's default options, and gives its number.
+  doc: Adds a parameter group with the optimizer's default options, and returns the index of the new group.
 
 - declare: optimizer_group_count(optimizer self) -> (int count)
-  doc: How many groups of parameters there are.
+  doc: Returns the number of parameter groups.
   constant_time: true
 
 - declare: optimizer_params(optimizer self, int? group) -> (tensor_list params)
-  doc: The parameters of one group, or of all in turn.
+  doc: Returns the parameters of one group. If no group is given, returns those of all groups, in order.
 
 - declare: optimizer_set_lr(optimizer! self, int? group, double lr) -> ()
-  doc: Sets the learning rate of one group; or of all, and of those added later.
+  doc: >-
+    Sets the learning rate of one parameter group. If no group is given, sets it for all groups, including those that
+    are added later.
   constant_time: true
 
 - declare: optimizer_lr(optimizer self, int group) -> (double lr)
-  doc: The learning rate of a group.
+  doc: Returns the learning rate of a parameter group.
   constant_time: true
 
 - declare: optimizer_set_option(optimizer! self, int? group, string name, double value) -> ()
   doc: >-
-    Sets an option of one group; or of all, and of those added later. The options are the numbers and flags that the
-    optimizer was made with, under the same names, and "maximize". A flag is 0 or 1.
+    Sets an option of one parameter group. If no group is given, sets it for all groups, including those that are added
+    later. The name is "maximize", or that of a numeric or boolean argument of the function that created the optimizer,
+    such as "weight_decay". Pass 0 or 1 for a boolean option.
 
 - declare: optimizer_option(optimizer self, int group, string name) -> (double value)
-  doc: An option of a group.
+  doc: Returns an option of a parameter group. The names are those that optimizer_set_option accepts.
   constant_time: true
 
 - declare: optimizer_zero_grad(optimizer! self, bool set_to_none) -> ()
-  doc: Clears the gradient of each parameter; or without set_to_none, fills it with zeros.
+  doc: >-
+    Resets the gradient of every parameter. The gradient is removed if set_to_none is true, and otherwise filled with
+    zeros.
 
 - declare: optimizer_step(optimizer! self) -> ()
-  doc: Updates each parameter that has a gradient, in place. Only SGD and Adagrad take sparse gradients.
+  doc: Updates, in place, every parameter that has a gradient. Only SGD and Adagrad accept sparse gradients.

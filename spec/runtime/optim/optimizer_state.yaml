@@ -1,15 +1,16 @@
 - declare: optimizer_state(optimizer self) -> (string_list names, tensor_list tensors)
   doc: >-
-    All that the optimizer knows but the parameters themselves, as copies on the CPU: "format_version", "algorithm",
-    "param_groups.0.lr", "state.3.exp_avg" and so on.
+    Returns the optimizer's whole state, except for the parameters themselves, as named tensors that are copies on the
+    CPU. The names are "format_version", "algorithm", "param_groups.0.lr", "state.3.exp_avg" and so on.
 
 - declare: optimizer_set_state(optimizer! self, string_list names, tensor_list tensors) -> ()
   doc: >-
-    Takes a copy of what optimizer_state gave, in any order, options included. The algorithm, the groups and the
-    parameters' sizes must be the same. If anything is wrong, nothing changes.
+    Restores a state that optimizer_state returned, including the options. The named tensors are copied, and may be in
+    any order. The optimizer must have the same algorithm, parameter groups and parameter sizes as the one that the
+    state came from. If the call fails, the optimizer is unchanged.
 
 - declare: optimizer_save(optimizer self, string path) -> ()
-  doc: Writes optimizer_state as weights_save does.
+  doc: Writes the result of optimizer_state to a safetensors file, in the same way as weights_save.
 
 - declare: optimizer_load(optimizer! self, string path) -> ()
-  doc: Gives optimizer_set_state the tensors of a file.
+  doc: Reads the tensors of a file, such as one that optimizer_save wrote, and passes them to optimizer_set_state.

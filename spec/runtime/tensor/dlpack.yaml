@@ -1,10 +1,11 @@
 - declare: tensor_to_dlpack(tensor self) -> (dlpack result)
   doc: >-
-    Shares a strided tensor's memory, with no copy. Whoever takes the result calls its deleter once. The tensor must
-    not require a gradient, and its storage can no longer grow.
+    Exports a strided tensor as a DLPack tensor that shares its memory. The consumer must call the result's deleter
+    exactly once. The tensor must not require a gradient, and its storage can no longer grow after the export.
 
 - declare: tensor_from_dlpack(dlpack source) -> (tensor result)
   doc: >-
-    Makes a tensor over another library's memory, with no copy. It takes the source over, and calls its deleter exactly
-    once, on any thread: when the last tensor over the memory goes, or before this call returns if it fails. Nothing
-    stops a write to memory that the source flags as read-only.
+    Creates a tensor that shares the memory of another library's DLPack tensor. The call takes ownership of source, and
+    its deleter is called exactly once, on any thread. That happens when the last tensor that uses the memory is freed,
+    or before this call returns if the call fails. Memory that source marks as read-only is not protected against
+    writes.

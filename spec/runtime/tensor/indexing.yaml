@@ -1,10 +1,14 @@
 - declare: tensor_getitem(tensor self, index_list indices, tensor_list tensors) -> (tensor result)
   doc: >-
-    Python's self[indices]. An index of the kind tensor names a mask or an index tensor by its place in tensors. With
-    no such index and no bool, the result is a view.
+    Returns self[indices], as in Python. An index of the kind CAPI_INDEX_TENSOR refers to a mask or an index tensor by
+    its position in the list tensors. The result is a view unless one of the indices is a tensor or a bool.
 
 - declare: tensor_setitem(tensor! self, index_list indices, tensor_list tensors, tensor value) -> ()
-  doc: Python's self[indices] = value, with the indices of tensor_getitem. The value is broadcast.
+  doc: >-
+    Performs self[indices] = value, as in Python. The indices are given as for tensor_getitem, and the value is
+    broadcast.
 
 - declare: tensor_setitem_scalar(tensor! self, index_list indices, tensor_list tensors, scalar value) -> ()
-  doc: Python's self[indices] = value for a number, with the indices of tensor_getitem.
+  doc: >-
+    Performs self[indices] = value, as in Python, where the value is a number. The indices are given as for
+    tensor_getitem.

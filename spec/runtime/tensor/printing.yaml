@@ -1,9 +1,12 @@
 - declare: tensor_to_string(tensor self) -> (string text)
-  doc: The tensor as Python prints it. One of more than 1000 elements shows only the first and last 3 of each dimension.
+  doc: >-
+    Returns the text that Python prints for the tensor. If it has more than 1000 elements, only the first 3 and the last
+    3 items of each dimension are shown.
 
 - declare: >-
     tensor_format(tensor self, int? precision, int? threshold, int? edge_items, int? line_width, bool? scientific)
     -> (string text)
   doc: >-
-    As tensor_to_string, with the options of Python's set_printoptions for this call alone. The defaults are 4 digits,
-    1000 elements, 3 items, 80 characters, and scientific notation where the values call for it.
+    Formats a tensor like tensor_to_string, with the options of torch.set_printoptions applied to this call only. The
+    defaults are a precision of 4 digits, a threshold of 1000 elements, 3 edge items, a line width of 80 characters, and
+    scientific notation only where the values need it.

@@ -1,27 +1,32 @@
 - declare: manual_seed(int seed) -> ()
-  doc: Seeds the default generator of every device, as torch.manual_seed does. All 64 bits are taken as unsigned.
+  doc: >-
+    Seeds the default random number generator of every device, like torch.manual_seed. The seed is read as an unsigned
+    64-bit integer.
 
 - declare: generator_new(device? device) -> (generator result)
-  doc: Makes a random generator for a device, by default the CPU. It starts from LibTorch's fixed default seed.
+  doc: Creates a random number generator for a device, by default the CPU. It starts from LibTorch's fixed default seed.
 
 - declare: generator_default(device? device) -> (generator result)
-  doc: The generator that operators use on a device, by default the CPU, when they are given none.
+  doc: >-
+    Returns the default generator of a device, by default the CPU. Operators use it when they are not given a generator.
 
 - declare: generator_set_seed(generator! self, int seed) -> ()
-  doc: Starts the generator again from a seed. All 64 bits are taken as unsigned.
+  doc: Restarts the generator from a seed. The seed is read as an unsigned 64-bit integer.
 
 - declare: generator_seed(generator self) -> (int seed)
-  doc: The bits of the seed that the generator last started from.
+  doc: Returns the seed that the generator last started from. Its 64 unsigned bits are returned in a signed integer.
 
 - declare: generator_device(generator self) -> (device device)
-  doc: The device that the generator serves.
+  doc: Returns the device that the generator produces random numbers for.
   constant_time: true
 
 - declare: generator_state(generator self) -> (tensor state)
-  doc: A copy of the generator's state, as a uint8 tensor on the CPU. It is the one that Python's get_state gives.
+  doc: >-
+    Returns a copy of the generator's state as a uint8 tensor on the CPU. It is the same tensor that get_state returns
+    in Python.
 
 - declare: generator_set_state(generator! self, tensor state) -> ()
-  doc: Puts the generator back to a state that one for the same type of device gave.
+  doc: Restores a state that generator_state returned. The state must come from a generator for the same type of device.
 
 - declare: cuda_manual_seed(int? index, int seed) -> ()
-  doc: Seeds the default generator of one GPU, by default the current one. manual_seed seeds those of all.
+  doc: Seeds the default generator of one GPU, by default the current one. Use manual_seed to seed those of all GPUs.

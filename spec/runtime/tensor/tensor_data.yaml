@@ -1,25 +1,25 @@
 - declare: tensor_from_data(bytes data, int_list sizes, options options) -> (tensor result)
   doc: >-
-    Makes a tensor from a copy of host data in row-major order. The options must have a dtype, and the data must
-    be exactly as large as the sizes say.
+    Creates a tensor from a copy of data, which is in CPU memory and in row-major order. The options must specify a
+    dtype, and the size of the data must match the sizes and the dtype exactly.
 
 - declare: >-
     tensor_from_buffer(buffer! data, int_list sizes, int_list? strides, options options, deleter? deleter)
     -> (tensor result)
   doc: >-
-    Makes a tensor over the caller's memory, with no copy. The options must have a dtype, and name the device if
-    the memory is not the host's. Strides count elements; without them the order is row-major. The memory must be
-    aligned to the size of an element, and the tensor cannot grow. The deleter is
-    called with its context exactly once, on any thread: when the last tensor over the memory goes, or before
-    this call returns if it fails.
+    Creates a tensor that uses the caller's memory without copying it. The options must specify a dtype, and also the
+    device unless the memory is CPU memory. Strides are counted in elements, and the order is row-major if none are
+    given. The memory must be aligned to the size of one element, and the tensor cannot grow. The deleter is called with
+    its context exactly once, on any thread. That happens when the last tensor that uses the memory is freed, or before
+    this call returns if the call fails.
 
 - declare: tensor_copy_to(tensor self, buffer! destination) -> ()
   doc: >-
-    Copies the values, in row-major order, to host memory of exactly tensor_nbytes bytes. It reads any strides
-    and any device that holds data, and gives a sparse tensor's values as if it were dense.
+    Copies the tensor's values, in row-major order, to a buffer in CPU memory whose size must be exactly tensor_nbytes.
+    The tensor may have any strides and be on any device that holds data. A sparse tensor is copied as if it were dense.
 
 - declare: tensor_data_ptr(tensor self) -> (pointer data)
   doc: >-
-    The address of a strided tensor's first element, on the tensor's own device. It is valid until the tensor is
-    resized, lazily cloned or gone; a lazy clone is given its own copy first. A lazy conjugate or negation is
-    refused, because the memory does not hold its values.
+    Returns the address of a strided tensor's first element on the tensor's own device. The address is valid until the
+    tensor is resized, lazily cloned or freed. A tensor that is a lazy (copy-on-write) clone gets its own copy of the
+    data first. Fails for a lazily conjugated or negated tensor, because its memory does not hold its actual values.

@@ -1,89 +1,99 @@
 - declare: tensor_dim(tensor self) -> (int dim)
-  doc: The number of dimensions.
+  doc: Returns the number of dimensions of the tensor.
   constant_time: true
 
 - declare: tensor_numel(tensor self) -> (int numel)
-  doc: The number of elements.
+  doc: Returns the number of elements in the tensor.
   constant_time: true
 
 - declare: tensor_nbytes(tensor self) -> (int nbytes)
-  doc: The number of elements times the size of one, which is what tensor_copy_to writes.
+  doc: >-
+    Returns the number of elements multiplied by the size of one element, which is the number of bytes that
+    tensor_copy_to writes.
   constant_time: true
 
 - declare: tensor_sizes(tensor self) -> (int_list sizes)
-  doc: The length of each dimension.
+  doc: Returns the size of each dimension of the tensor.
   constant_time: true
 
 - declare: tensor_strides(tensor self) -> (int_list strides)
-  doc: The step along each dimension, in elements.
+  doc: Returns the stride of each dimension of the tensor, counted in elements.
   constant_time: true
 
 - declare: tensor_scalar_type(tensor self) -> (dtype dtype)
-  doc: The type of the elements.
+  doc: Returns the tensor's dtype, which is the type of its elements.
   constant_time: true
 
 - declare: tensor_device(tensor self) -> (device device)
-  doc: The device that holds the elements.
+  doc: Returns the device that holds the tensor's elements.
   constant_time: true
 
 - declare: tensor_layout(tensor self) -> (layout layout)
-  doc: Whether the tensor is strided, or in which way it is sparse.
+  doc: Returns the tensor's layout, such as strided or one of the sparse formats.
   constant_time: true
 
 - declare: tensor_storage_offset(tensor self) -> (int offset)
-  doc: Where the first element stands in the tensor's storage, in elements.
+  doc: Returns the offset of the tensor's first element in its storage, counted in elements.
   constant_time: true
 
 - declare: tensor_is_contiguous(tensor self, memory_format? memory_format) -> (bool contiguous)
-  doc: Whether the elements lie with no gaps in that format's order, by default row-major.
+  doc: Returns whether the elements are stored without gaps in the order of a memory format, by default row-major.
   constant_time: true
 
 - declare: tensor_size(tensor self, int dim) -> (int size)
-  doc: The length of one dimension. A negative one counts from the last.
+  doc: Returns the size of one dimension. A negative dim counts back from the last dimension.
   constant_time: true
 
 - declare: tensor_stride(tensor self, int dim) -> (int stride)
-  doc: The step along one dimension, in elements. A negative one counts from the last.
+  doc: Returns the stride of one dimension, counted in elements. A negative dim counts back from the last dimension.
   constant_time: true
 
 - declare: tensor_element_size(tensor self) -> (int bytes)
-  doc: The size of one element.
+  doc: Returns the size in bytes of one element of the tensor.
   constant_time: true
 
 - declare: dtype_size(dtype dtype) -> (int bytes)
-  doc: The size of one element of that type.
+  doc: Returns the size in bytes of one element of a dtype.
   constant_time: true
 
 - declare: tensor_names(tensor self) -> (string_list names)
-  doc: The name of each dimension, or "*" where it has none, as all have in a LibTorch without named tensors.
+  doc: >-
+    Returns the name of each dimension, or "*" for a dimension without a name. If the linked LibTorch does not support
+    named tensors, every name is "*".
 
 - declare: tensor_has_names(tensor self) -> (bool named)
-  doc: Whether any dimension has a name.
+  doc: Returns whether any dimension of the tensor has a name.
   constant_time: true
 
 - declare: tensor_is_quantized(tensor self) -> (bool quantized)
-  doc: Whether the elements are integers that stand for real numbers, by a scale and a zero point.
+  doc: >-
+    Returns whether the tensor is quantized, meaning that its elements are integers that represent real numbers through
+    a scale and a zero point.
   constant_time: true
 
 - declare: tensor_is_nested(tensor self) -> (bool nested)
-  doc: Whether the tensor is a list of tensors whose sizes may differ.
+  doc: Returns whether the tensor is nested, meaning that it is a list of tensors whose sizes may differ.
   constant_time: true
 
 - declare: tensor_is_same(tensor self, tensor other) -> (bool same)
-  doc: Whether both handles are to one tensor, as Python's "is" says. Two managed handles to it are never equal.
+  doc: >-
+    Returns whether two handles refer to the same tensor, like Python's "is". Comparing managed handles cannot tell you
+    this, because two separately created ones are never equal.
   constant_time: true
 
 - declare: tensor_is_alias_of(tensor self, tensor other) -> (bool alias)
-  doc: Whether both tensors are views of one storage.
+  doc: Returns whether two tensors share the same storage.
   constant_time: true
 
 - declare: tensor_base(tensor self) -> (tensor? base)
-  doc: The tensor that autograd knows this one as a view of, or NULL.
+  doc: Returns the tensor of which autograd considers this one a view, or NULL if it is not a view.
   constant_time: true
 
 - declare: tensor_suggest_memory_format(tensor self) -> (memory_format memory_format)
-  doc: The format that the strides are closest to, which operators give their results.
+  doc: Returns the memory format that best matches the tensor's strides. Operators use this format for their results.
   constant_time: true
 
 - declare: tensor_grad_fn_name(tensor self) -> (string name)
-  doc: The name of the step that backward would take from this tensor, such as "MulBackward0"; "" for a leaf.
+  doc: >-
+    Returns the name of the tensor's grad_fn, the node at which a backward pass from it starts, such as "MulBackward0".
+    Returns "" for a leaf.

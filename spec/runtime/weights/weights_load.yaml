@@ -1,21 +1,24 @@
 - declare: weights_load(string path, device? device) -> (string_list names, tensor_list tensors)
   doc: >-
-    Loads every tensor of a safetensors file, of an index of shards or of what torch.save wrote, to a device, by
-    default the CPU. The content tells the format. No code from the file runs, and the tensors own their memory.
+    Loads all the tensors of a file onto a device, by default the CPU. The file is a safetensors file, the index of a
+    sharded checkpoint, or a file written by torch.save, and its format is detected from its content. No code from the
+    file is ever run. The tensors own their memory, so they do not depend on the file afterwards.
 
 - declare: weights_file_open(string path) -> (weights_file result)
   doc: >-
-    Reads only what a file of weights_load's formats says of its tensors. The file, or each shard, stays open until the
-    result is released.
+    Opens a file in any format that weights_load accepts, and reads only the description of its tensors, so that they
+    can be loaded one at a time. The file, or each of its shards, stays open until the result is released.
 
 - declare: weights_file_names(weights_file self) -> (string_list names)
-  doc: The names of the tensors, in the file's order.
+  doc: Returns the names of the tensors, in the order in which the file lists them.
 
 - declare: weights_file_describe(weights_file self, string name) -> (dtype dtype, int_list sizes)
-  doc: The dtype and the sizes of one tensor, which is not read.
+  doc: Returns the dtype and the sizes of one tensor without reading its data.
 
 - declare: weights_file_load(weights_file self, string name, device? device) -> (tensor result)
-  doc: Loads one tensor to a device, by default the CPU, and reads no other. It shares its memory with no other either.
+  doc: >-
+    Loads one tensor onto a device, by default the CPU, without reading the others. The result does not share memory
+    with any other tensor.
 
 - declare: weights_file_metadata(weights_file self) -> (string_list keys, string_list values)
-  doc: The metadata of a safetensors file, or of all its shards, sorted by key.
+  doc: Returns the metadata of a safetensors file, or of all the shards of a sharded checkpoint, sorted by key.

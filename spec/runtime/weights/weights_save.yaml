@@ -2,5 +2,6 @@
     weights_save(string path, string_list names, tensor_list tensors, string_list metadata_keys,
     string_list metadata_values) -> ()
   doc: >-
-    Writes strided tensors, of any strides and device, as a safetensors file. An old file of that name stays whole
-    until the new one is. Tensors that share memory are each written in full.
+    Writes named tensors and metadata to a safetensors file. The tensors must have the strided layout, and may have any
+    strides and be on any device. An existing file at the path stays intact until the new one is complete. Tensors that
+    share memory are each written in full.
