@@ -10,6 +10,12 @@ endif()
 # The tests spend their time in LibTorch, so optimizing them would only slow the build.
 add_compile_options(-O0)
 
+set(python "${CAPI_TORCH_PYTHON}")
+if(NOT python)
+  set(CAPI_PYTHON python3 CACHE STRING "The Python that runs the tests where LibTorch came with none")
+  set(python "${CAPI_PYTHON}")
+endif()
+
 set(samples "")
 if(CAPI_TORCH_PYTHON)
   set(samples "${CMAKE_CURRENT_BINARY_DIR}/samples")

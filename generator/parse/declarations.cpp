@@ -155,6 +155,7 @@ std::vector<Operator> parse_declarations(const std::filesystem::path& path, cons
                                          const Spec& spec) {
   return within(path.string(), [&] {
     const YAML::Node list = load_list(path);
+    if (list.size() == 0) throw Error("the list of declarations is empty");
     check_last_is_whole(list);
     std::vector<Operator> operators;
     std::set<std::string> seen;

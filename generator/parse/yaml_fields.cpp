@@ -39,7 +39,7 @@ YAML::Node load_list(const std::filesystem::path& path) {
   }
   std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
   if (documents.empty()) throw Error("the file is empty");
-  if (documents.size() > 1 || !documents[0].IsSequence() || documents[0].size() == 0) {
+  if (documents.size() > 1 || !documents[0].IsSequence()) {
     throw Error("expected one YAML list of declarations");
   }
   return documents[0];

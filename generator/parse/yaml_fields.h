@@ -13,7 +13,7 @@
 
 namespace capigen {
 
-// The file's one document, which must be a list that is not empty.
+// The file's one document, which must be a list.
 YAML::Node load_list(const std::filesystem::path& path);
 
 std::optional<std::string> optional_text(const YAML::Node& map, const char* key);

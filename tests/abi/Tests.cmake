@@ -4,6 +4,10 @@ add_libtorch_tests(abi abi)
 add_test(NAME abi COMMAND abi_tests --gtest_brief=1)
 add_test(NAME lock_is_complete COMMAND ${CAPI_GENERATE_COMMAND} --require-lock)
 
+add_test(NAME headers COMMAND "${python}" "${CMAKE_CURRENT_LIST_DIR}/headers_test.py")
+set_tests_properties(headers PROPERTIES
+  ENVIRONMENT "CAPI_BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
+
 add_library(oracle STATIC abi/c/oracle.cpp)
 target_link_libraries(oracle PRIVATE capi_libtorch capi_warnings)
 foreach(layer unmanaged managed)

@@ -69,6 +69,20 @@ TEST(Locks, TheManifestHasEachLockedNameWithItsSignatureAndNoOther) {
   expect_same_lines(lines, lock_lines("names.lock"));
 }
 
+TEST(Locks, TheManifestHasTheReleaseThatEachNameIsLockedUnder) {
+  std::ifstream file(CAPI_TEST_SOURCE "/spec/names.lock");
+  std::string since;
+  size_t in_the_first = 0;
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("# Since ")) since = line.substr(8);
+    if (line.starts_with('#')) continue;
+    EXPECT_EQ(manifest_function(line.substr(0, line.find(' '))).at("since"), since) << line;
+    in_the_first += since == "0.1.0" ? 1 : 0;
+  }
+  EXPECT_EQ(in_the_first, 6727) << "the names of release 0.1.0";
+  EXPECT_EQ(manifest_function("library_version").at("since"), "0.2.0");
+}
+
 TEST(Locks, TheLibraryExportsTheLockedSymbolsAndNothingElse) {
   Lines locked;
   for (const std::string& line : lock_lines("types.lock", "symbol ")) locked.insert(line.substr(7));

@@ -30,3 +30,5 @@ endif()
 if(CAPI_BUILD_THC)
   include(unit/thc/Tests.cmake)
 endif()
+
+add_test(NAME check_scripts COMMAND "${CMAKE_CURRENT_LIST_DIR}/scripts/checks_test.sh")

@@ -1,12 +1,6 @@
 # The bindings in examples/ that load the library with dlopen, and the manifest's C declarations that they rely on.
 function(add_bindings_tests)
   set(CAPI_LUAJIT luajit CACHE STRING "The LuaJIT that runs the tests of examples/lua")
-  set(python "${CAPI_TORCH_PYTHON}")
-  if(NOT python)
-    set(CAPI_PYTHON python3 CACHE STRING "The Python that runs the tests where LibTorch came with none")
-    set(python "${CAPI_PYTHON}")
-  endif()
-
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   set(packages "${CMAKE_CURRENT_BINARY_DIR}/bindings-packages")
   set(environment "CAPI_BUILD=set:${PROJECT_BINARY_DIR}" "CAPI_LUAJIT=set:${CAPI_LUAJIT}"

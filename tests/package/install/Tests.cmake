@@ -1,9 +1,5 @@
 # Clients outside the checkout, made of the manual's samples.
 
-set(python "${CAPI_TORCH_PYTHON}")
-if(NOT python)
-  set(python "${CAPI_PYTHON}")
-endif()
 set(client_environment "PYTHONDONTWRITEBYTECODE=set:1" "CAPI_BUILD=set:${PROJECT_BINARY_DIR}"
   "PYTHONPATH=path_list_append:${CMAKE_CURRENT_LIST_DIR}"
   "PYTHONPATH=path_list_append:${CMAKE_CURRENT_SOURCE_DIR}/package/manual"

@@ -12,8 +12,8 @@ TEST_F(Emit, APrototypeHasItsArgumentNamesItsSchemaAndItsDefaults) {
   run();
   EXPECT_THAT(
       read("out/include/capi/unmanaged_operators.h"),
-      HasSubstr("/* aten::f(Tensor self, int dim, bool flip) -> Tensor\n * Fills in dim=-1, flip=False. */\n"
-                "capi_error *capi_u_f_t(capi_u_tensor self, capi_u_tensor *result);\n"));
+      HasSubstr("/* aten::f(Tensor self, int dim, bool flip) -> Tensor\n * Fills in dim=-1, flip=False.\n"
+ " * Since 1.0.0. */\nCAPI_MUST_CHECK capi_error *capi_u_f_t(capi_u_tensor self, capi_u_tensor *result);\n"));
 }
 
 TEST_F(Emit, NamesThatWouldClashInCAreChanged) {
@@ -26,14 +26,14 @@ TEST_F(Emit, NamesThatWouldClashInCAreChanged) {
 
 TEST_F(Emit, AFunctionThatTouchesNoHandleHasOneSymbol) {
   declare({{"f", {}}});
-  write("spec/runtime/seed.yaml", "- {declare: 'seed(int value) -> ()', doc: d}");
+  write("spec/runtime/base/seed.yaml", "- {declare: 'seed(int value) -> ()', doc: d}");
   run();
   EXPECT_EQ(function("seed")["symbols"], (nlohmann::json{{"unmanaged", "capi_seed"}, {"managed", "capi_seed"}}));
 }
 
 TEST_F(Emit, ACallbackIsAFunctionOfItsLayerAContextAndADestructor) {
   declare({{"f", {}}});
-  write("spec/runtime/watch.yaml", "- {declare: 'watch(tensor_hook hook) -> ()', doc: d}");
+  write("spec/runtime/base/watch.yaml", "- {declare: 'watch(tensor_hook hook) -> ()', doc: d}");
   run();
   EXPECT_EQ(
       function("watch")["prototypes"]["managed"],
@@ -49,7 +49,8 @@ TEST_F(Emit, ACallbackIsAFunctionOfItsLayerAContextAndADestructor) {
 
 TEST_F(Emit, OnlyACallThatChangesNothingIsRepeatable) {
   declare({{"f", {{"self"}}}, {"f.out", {{"self"}, {"out", "Tensor(a!)"}}}, {"norm", {{"running_mean"}}}});
-  write("spec/runtime/more.yaml",
+  write("spec/overrides.yaml", "- {operators: ['aten::*'], writes: ['running_*'], reason: r}");
+  write("spec/runtime/base/more.yaml",
         "- {declare: 'plain() -> ()', doc: d}\n- {declare: 'watch(tensor_hook hook) -> ()', doc: d}\n"
         "- {declare: 'run() -> ()', doc: d, calls_host: true}\n"
         "- {declare: 'drain() -> ()', doc: d, partial_effects: true}");
@@ -62,7 +63,7 @@ TEST_F(Emit, OnlyACallThatChangesNothingIsRepeatable) {
 
 TEST_F(Emit, AHandWrittenFunctionReachesHaskellWithNoFurtherCode) {
   declare({{"f", {}}});
-  write("spec/runtime/more.yaml",
+  write("spec/runtime/base/more.yaml",
         "- {declare: 'where(tensor? self, int_list? dims) -> (tensor? found, string name)', doc: 'a/b, __c'}");
   run();
   EXPECT_EQ(function("where")["results"][0]["optional"], true);
@@ -82,6 +83,19 @@ TEST_F(Emit, TheManifestLeavesNothingToBeGuessedFromANameOfAType) {
   EXPECT_EQ(types["unmanaged_handle"]["shape"], "unmanaged_handle");
 }
 
+TEST_F(Emit, EachFolderOfTheSpecIsAHeader) {
+  declare({{"f", {}}});
+  write("spec/runtime/sound/loud.yaml", "- {declare: 'bang() -> ()', doc: Bangs.}");
+  run();
+  EXPECT_THAT(read("out/include/capi/sound.h"),
+              HasSubstr("/* Bangs.\n * Since 1.0.0. */\nCAPI_MUST_CHECK capi_error *capi_bang(void);"));
+  EXPECT_THAT(read("out/include/capi/base.h"), testing::Not(HasSubstr("bang")));
+  EXPECT_THAT(read("out/include/capi/runtime.h"), HasSubstr("#include \"capi/sound.h\""));
+
+  write("spec/runtime/types/more.yaml", "- {declare: 'clash() -> ()', doc: d}");
+  EXPECT_THAT(failure(), HasSubstr("a topic cannot be called 'types'"));
+}
+
 TEST_F(Emit, OutputIsDeterministicAndRewrittenOnlyWhereItChanged) {
   declare({{"f", {{"self"}}}, {"g", {{"n", "int"}}}});
   run();
@@ -90,14 +104,14 @@ TEST_F(Emit, OutputIsDeterministicAndRewrittenOnlyWhereItChanged) {
   for (const auto& file : first) std::filesystem::last_write_time(root / file.first, long_ago);
   EXPECT_THAT(run(), HasSubstr("wrote 0 of"));
 
-  replace("spec/runtime/shape.yaml", "How many.", "The rank.");
+  replace("spec/runtime/base/shape.yaml", "How many.", "The rank.");
   run();
   std::vector<std::string> rewritten;
   for (const auto& file : output()) {
     if (std::filesystem::last_write_time(root / file.first) != long_ago) rewritten.push_back(file.first);
   }
   EXPECT_THAT(rewritten,
-              testing::ElementsAre("out/generated/declared/shape.h", "out/include/capi/runtime.h",
+              testing::ElementsAre("out/generated/declared/base/shape.h", "out/include/capi/base.h",
                                    "out/share/torch_capi/haskell/generated/Torch/CAPI/Managed.hs",
                                    "out/share/torch_capi/haskell/generated/Torch/CAPI/Unmanaged.hs",
                                    "out/share/torch_capi/manifest.json", "out/share/torch_capi/reference.md"));

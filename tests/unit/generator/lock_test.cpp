@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <sstream>
+
 #include "unit/generator/workspace.h"
 
 namespace {
@@ -26,9 +29,42 @@ class Lock : public Workspace {
 };
 
 TEST_F(Lock, HoldsEachNameOnASortedLine) {
-  EXPECT_THAT(read("spec/names.lock"), HasSubstr("\nf_ll function aten::f.one (int a, int b) -> (tensor result)\n"
-                                                 "release layer (handle? handle) -> () returns void\n"
-                                                 "tensor_dim runtime (tensor self) -> (int dim)\n"));
+  std::istringstream lock(read("spec/names.lock"));
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(lock, line);) {
+    if (!line.starts_with('#')) lines.push_back(line);
+  }
+  EXPECT_TRUE(std::ranges::is_sorted(lines));
+  EXPECT_THAT(lines, testing::IsSupersetOf({"f_ll function aten::f.one (int a, int b) -> (tensor result)",
+                                            "release layer (handle? handle) -> () returns void",
+                                            "tensor_dim runtime (tensor self) -> (int dim)"}));
+}
+
+TEST_F(Lock, ANameKeepsTheReleaseThatFirstHadIt) {
+  const Op first = {"f.one", {{"a", "int"}, {"b", "int"}}};
+  write("spec/version.txt", "1.9.0");
+  declare({first, {"g", {}}});
+  publish();
+  write("spec/version.txt", "1.10.0");
+  declare({{"a", {}}, {"g", {}}});
+  publish();
+  EXPECT_EQ(function("f_ll")["since"], "1.0.0");
+  EXPECT_EQ(function("tensor_dim")["since"], "1.0.0");
+  EXPECT_EQ(function("g")["since"], "1.9.0");
+  EXPECT_EQ(function("a")["since"], "1.10.0");
+  EXPECT_THAT(read("spec/names.lock"),
+              testing::EndsWith("# Since 1.9.0\ng function aten::g () -> (tensor result)\n"
+                                "# Since 1.10.0\na function aten::a () -> (tensor result)\n# End.\n"));
+}
+
+TEST_F(Lock, TheVersionCannotGoBack) {
+  write("spec/version.txt", "0.9.0");
+  EXPECT_THAT(failure(), HasSubstr("it has names of release 1.0.0, but version.txt says 0.9.0"));
+}
+
+TEST_F(Lock, ANameWithNoReleaseIsAnError) {
+  replace("spec/names.lock", "# Since 1.0.0\n", "");
+  EXPECT_THAT(failure(), HasSubstr("no line '# Since <version>' comes before it"));
 }
 
 TEST_F(Lock, ChangesOnlyOnRequestAndSaysWhatCameAndWent) {
@@ -94,9 +130,9 @@ TEST_F(Lock, ANewcomerTakesItsQualifiedNameAndThenV2) {
 }
 
 TEST_F(Lock, AHandWrittenFunctionCanNeitherChangeNorGo) {
-  replace("spec/runtime/shape.yaml", "int dim", "double dim");
+  replace("spec/runtime/base/shape.yaml", "int dim", "double dim");
   EXPECT_THAT(failure(), HasSubstr("'tensor_dim' in shape.yaml differs from what names.lock has published"));
-  replace("spec/runtime/shape.yaml", "tensor_dim", "tensor_rank");
+  replace("spec/runtime/base/shape.yaml", "tensor_dim", "tensor_rank");
   EXPECT_THAT(failure(), HasSubstr("'tensor_dim' is published in names.lock, but no longer declared"));
 }
 

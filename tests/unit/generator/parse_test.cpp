@@ -50,7 +50,7 @@ TEST_F(Parse, LineEndsAndAByteOrderMarkMakeNoDifference) {
   publish();
   const auto expected = output();
   for (const char* path : {kFile, "spec/names.lock", "spec/types.lock", "spec/enums.yaml", "spec/structs.yaml",
-                           "spec/layers.yaml", "spec/runtime/shape.yaml", "libtorch/ATen/ops/all_ops.h"}) {
+                           "spec/layers.yaml", "spec/version.txt", "spec/objects.yaml", "spec/overrides.yaml", "spec/runtime/base/shape.yaml", "libtorch/ATen/ops/all_ops.h"}) {
     write(path, "\xEF\xBB\xBF" + std::regex_replace(read(path), std::regex("\n"), "\r\n"));
   }
   std::filesystem::remove_all(root / "out");
@@ -129,17 +129,29 @@ TEST_F(Parse, AFaultInTheSpecNamesItsFileAndEntry) {
       {"- {declare: 'f() -> ()', doc: d, constant: true}", "unknown key 'constant'"},
       {"- {declare: 'f() -> ()', doc: d}\n- {declare: 'f() -> ()', doc: d}", "declared twice"}};
   for (const auto& [text, cause] : cases) {
-    write("spec/runtime/more.yaml", text);
+    write("spec/runtime/base/more.yaml", text);
     EXPECT_THAT(failure(), AllOf(HasSubstr("more.yaml: 'f' at line"), HasSubstr(cause)));
   }
 }
 
 TEST_F(Parse, AFlagIsAnyOfYamlsBooleans) {
-  write("spec/runtime/more.yaml", "- {declare: 'f() -> ()', doc: d, constant_time: True}");
+  write("spec/runtime/base/more.yaml", "- {declare: 'f() -> ()', doc: d, constant_time: True}");
   run();
   EXPECT_EQ(function("f")["constant_time"], true);
-  replace("spec/runtime/more.yaml", "True", "often");
+  replace("spec/runtime/base/more.yaml", "True", "often");
   EXPECT_THAT(failure(), HasSubstr("'constant_time' is 'often', not true or false"));
+}
+
+TEST_F(Parse, AVersionIsThreeNumbers) {
+  for (const char* text : {"", "1.2", "1.2.3.4", "1.2.x", "v1.2.3", "1.-2.3", "1.02.3", "1,2,3", "1.2.3\n1.2.4"}) {
+    write("spec/version.txt", text);
+    EXPECT_THAT(failure(), AllOf(HasSubstr("version.txt: "), HasSubstr("is not a version"))) << text;
+  }
+}
+
+TEST_F(Parse, DeclarationsOutsideATopicAreNotPassedOver) {
+  write("spec/runtime/loose.yaml", "- {declare: 'f() -> ()', doc: d}");
+  EXPECT_THAT(failure(), HasSubstr("loose.yaml: it belongs in the folder of a topic"));
 }
 
 }  // namespace

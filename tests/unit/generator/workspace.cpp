@@ -88,7 +88,14 @@ Workspace::Workspace() {
         "- name: pair\n  doc: d\n  fields: [{name: a, type: bool, doc: d}, {name: b, type: double, doc: d}]\n");
   write("spec/layers.yaml",
         "- {declare: 'release(handle? handle) -> () returns void', doc: d, layers: [unmanaged, managed]}\n");
-  write("spec/runtime/shape.yaml", "- declare: tensor_dim(tensor self) -> (int dim)\n  doc: How many.\n");
+  write("spec/runtime/base/shape.yaml", "- declare: tensor_dim(tensor self) -> (int dim)\n  doc: How many.\n");
+  write("spec/version.txt", "1.0.0\n");
+  write("spec/objects.yaml",
+        "- {name: tensor, doc: d, libtorch: 'at::Tensor', letter: t}\n"
+        "- {name: generator, doc: d, libtorch: 'at::Generator', letter: G, by_value: true}\n"
+        "- {name: storage, doc: d, libtorch: 'at::Storage', letter: S}\n"
+        "- {name: autograd_ctx, doc: d, header: ctx.h}\n- {name: value, doc: d, header: value.h}\n");
+  write("spec/overrides.yaml", "[]\n");
   write("spec/names.lock", "# End.\n");
   write("spec/types.lock", "# End.\n");
 }

@@ -66,4 +66,39 @@ TEST(Table, APinnedObjectOutlivesItsHandleUntilTheLastUnpin) {
   EXPECT_EQ(destroyed, 1);
 }
 
+TEST(Table, EachOf256KindsIsKeptAndCountedApart) {
+  HandleTable& kinds = table<101>;
+  HandleTable::Cache cache;
+  int destroyed = 0;
+  for (int kind = 0; kind < 256; ++kind) {
+    const HandleTable::Handle handle = kinds.insert(cache, &destroyed, kind, "test");
+    EXPECT_EQ(kinds.live_handle_at(static_cast<uint32_t>(handle)), handle);
+    EXPECT_EQ(kinds.pin(handle).kind, kind);
+    EXPECT_EQ(cache.made_less_released.at(kind), 1);
+    kinds.unpin(&cache, handle);
+    EXPECT_TRUE(kinds.release(&cache, handle));
+    EXPECT_EQ(cache.made_less_released.at(kind), 0);
+    EXPECT_EQ(kinds.pin(handle).fault, HandleTable::Fault::Stale);
+  }
+  EXPECT_EQ(destroyed, 256);
+}
+
+TEST(Table, AHandleWithAnyOneBitChangedIsNotTakenForAHandle) {
+  HandleTable& one = table<102>;
+  HandleTable::Cache cache;
+  int destroyed = 0;
+  for (const uint8_t kind : {0, 16, 255}) {
+    const HandleTable::Handle handle = one.insert(cache, &destroyed, kind, "test");
+    for (unsigned bit = 0; bit < 64; ++bit) {
+      const HandleTable::Handle forged = handle ^ (uint64_t{1} << bit);
+      // A lower generation was a real handle once.
+      const bool was_issued = bit >= 36 && bit < 63 && forged < handle && (forged << 1U >> 37U) != 0;
+      EXPECT_EQ(one.pin(forged).fault, was_issued ? HandleTable::Fault::Stale : HandleTable::Fault::Foreign) << bit;
+      EXPECT_FALSE(one.release(&cache, forged)) << bit;
+    }
+    EXPECT_TRUE(one.release(&cache, handle));
+  }
+  EXPECT_EQ(destroyed, 3);
+}
+
 }  // namespace
