@@ -12,7 +12,9 @@ class Prefix(Case):
         self.prefix = self.install_and_move()
 
     def test_a_project_in_c_alone_finds_both_libraries(self):
-        (self.folder / "old.c").write_text(sample("docs/reference/thc.md", "c", "int main").replace("<THC/THC.h>", "<THC.h>"))
+        (self.folder / "old.c").write_text(
+            sample("docs/reference/thc.md", "c", "int main").replace("<THC/THC.h>", "<THC.h>")
+        )
         more = """
             add_executable(old old.c)
             target_link_libraries(old PRIVATE torch_capi::torch_capi_thc)

@@ -1,6 +1,6 @@
 /* Usage: manual_fragments [FOLDER OF SAMPLE FILES] */
-#include "support/check.h"
 #include "package/manual/support.h"
+#include "support/check.h"
 
 void expect(bool holds, const char* text, const char* file, int line) { check_that(holds, text, file, line); }
 
