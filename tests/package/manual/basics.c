@@ -1,15 +1,50 @@
 #include <THC/THC.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "package/manual/support.h"
 
 /* These repeat the headers' declarations, and so must equal them. */
 #include "calling_1.inc"
+#include "calling_4.inc"
+
+static void list_result(void) {
+  capi_m_tensor x = filled(1, false);
 #include "calling_2.inc"
+  EXPECT(count == 2 && elements == 4);
+}
+
+static bool reported;
+static void report(const char* message) { reported = strstr(message, "Dimension out of range") != NULL; }
+
+static void errors(void) {
+  capi_m_tensor x = filled(1, false), values = NULL;
+#include "calling_3.inc"
+  EXPECT(reported && values == NULL);
+}
+
+static void versions(void) {
+#include "headers_1.inc"
+}
+
+static void releasing(void) {
+  const int64_t before = capi_m_live_handles();
+#include "ownership_1.inc"
+  EXPECT(x != NULL && y != NULL && capi_m_live_handles() == before);
+}
+
+static void borrowed_memory(void) {
+  capi_m_tensor tensor = NULL;
+#include "ownership_3.inc"
+  if (data != NULL) data[2] = 5;
+  EXPECT(total(tensor) == 5);
+}
 
 static void scopes(void) {
   capi_m_tensor x = filled(1, false), weight = filled(3, false), product = NULL, result = NULL;
   const int64_t before = capi_m_live_handles();
-#include "ownership_1.inc"
+#include "ownership_2.inc"
   EXPECT(capi_m_live_handles() == before + 1 && total(result) == 4 * 6);
 }
 
@@ -54,6 +89,11 @@ static void from_thc(void) {
 }
 
 void run_basics(void) {
+  list_result();
+  errors();
+  versions();
+  releasing();
+  borrowed_memory();
   scopes();
   pressure();
   indexing();
