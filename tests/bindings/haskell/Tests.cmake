@@ -25,6 +25,7 @@ set(expected "${CMAKE_CURRENT_BINARY_DIR}/haskell-expected.pt")
 add_haskell_test(expected "" python_packages "${CAPI_TORCH_PYTHON}" -m expected "${expected}")
 add_haskell_test(spec "" haskell_expected ${cabal} run -v0 spec)
 add_haskell_test(modules "" "" ${unittest} modules_test)
+add_haskell_test(tutorial "" python_packages ${unittest} tutorial_test)
 add_haskell_test(train "" python_packages ${unittest} train_test.MadeUp)
 add_haskell_test(torchrun distributed python_packages ${unittest} train_test.UnderTorchrun)
 

@@ -3,7 +3,7 @@
 import re
 
 from clients import Case, instructions
-from manual import PAGES, samples
+from manual import PAGES, TUTORIALS, samples
 
 EXECUTABLE = """
 executable {0}
@@ -17,8 +17,9 @@ executable {0}
 class Cabal(Case):
     def test_it_depends_on_the_installed_package(self):
         prefix = self.install_and_move()
+        pages = [page for page in PAGES if page not in TUTORIALS.values()]  # tests/bindings/haskell runs those
         programs = {
-            f"sample{n}": text for n, text in enumerate(t for page in PAGES for t in samples(page, "haskell"))
+            f"sample{n}": text for n, text in enumerate(t for page in pages for t in samples(page, "haskell"))
         }
         self.assertIn("sort_tlb", programs["sample0"])
         package = "cabal-version: 2.4\nname: mine\nversion: 1\n" + "".join(map(EXECUTABLE.format, programs))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 PAGES = ["README.md", *sorted(str(page.relative_to(ROOT)) for page in (ROOT / "docs").glob("*/*.md"))]
+TUTORIALS = {"c": "docs/start/c-tutorial.md", "haskell": "docs/start/haskell-tutorial.md"}
 
 
 def blocks(page):
