@@ -17,6 +17,7 @@ set(CAPI_GENERATOR "$ENV{CAPI_GENERATOR}" CACHE FILEPATH "A prebuilt torch-capi-
 set(CAPI_SHARDS 4 CACHE STRING "How many source files each layer's operators are spread over")
 set(CAPI_CUDA_TOOLKIT AUTO CACHE STRING "Build what needs the CUDA Toolkit's headers: ON, OFF, or AUTO for where they are")
 set(CAPI_NCCL_HEADERS "" CACHE PATH "The folder of the nccl.h that LibTorch was built with, unless it came in a wheel")
+option(CAPI_SANITIZED_COPY "Add the target `sanitized`: the hand-written code under ASan and UBSan, with tests" OFF)
 option(CAPI_WERROR "Treat warnings in our own code as errors" OFF)
 option(CAPI_UNITY_BUILD "Compile the files of a folder together, for a quicker clean build" ON)
 option(CAPI_PRECOMPILED_HEADERS "Precompile LibTorch's headers, for a quicker build" ON)

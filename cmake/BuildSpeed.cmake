@@ -6,8 +6,10 @@ if(NOT CAPI_PRECOMPILED_HEADERS)
 endif()
 
 # Compiles the files of each folder as one, so two files of a folder must not have a private name in common. Files
-# with flags of their own stay apart, as do generated ones, which are large.
+# with flags of their own stay apart, as do generated ones, which are large. AS_ONE puts all the target's folders in one
+# group, which makes a clean build quicker and an edit slower.
 function(capi_compile_together target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg AS_ONE "" "")
   if(NOT CAPI_UNITY_BUILD)
     return()
   endif()
@@ -20,6 +22,9 @@ function(capi_compile_together target)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)
+    if(arg_AS_ONE)
+      set(folder all)
+    endif()
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
   endforeach()
 endfunction()

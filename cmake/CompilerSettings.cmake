@@ -25,8 +25,9 @@ endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # The build type Sanitized has no flags of its own: unoptimized, the thousands of wrappers compile in half the time.
+set(CAPI_SANITIZER_OPTIONS -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -DNDEBUG)
 if(CAPI_SANITIZE)
-  add_compile_options(-fsanitize=${CAPI_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -DNDEBUG)
+  add_compile_options(-fsanitize=${CAPI_SANITIZE} ${CAPI_SANITIZER_OPTIONS})
   add_link_options(-fsanitize=${CAPI_SANITIZE})
 endif()
 

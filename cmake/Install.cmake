@@ -23,7 +23,7 @@ endif()
 install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/torch_capi" TYPE DATA)
 install(DIRECTORY spec DESTINATION "${CMAKE_INSTALL_DATADIR}/torch_capi")
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 # The folder in which a link names another copy of LibTorch.

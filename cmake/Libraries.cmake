@@ -50,3 +50,14 @@ function(capi_add_library name version_script)
     SOVERSION 1
     LINK_DEPENDS "${version_script}")
 endfunction()
+
+# The target sanitized_<library>: a copy of that library in sanitized/lib, whose sources are compiled with ASan and
+# UBSan. Objects that are among the sources stay as they are. It is built only on request.
+function(capi_add_sanitized_copy library version_script)
+  set(name sanitized_${library})
+  capi_add_library(${name} "${version_script}" ${ARGN})
+  target_link_libraries(${name} PRIVATE capi_sanitizers)
+  target_precompile_headers(${name} REUSE_FROM capi_sanitized_headers)
+  set_target_properties(${name} PROPERTIES
+    EXCLUDE_FROM_ALL ON OUTPUT_NAME ${library} LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/sanitized/lib")
+endfunction()

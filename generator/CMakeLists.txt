@@ -6,7 +6,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(capi_generator STATIC ${sources})
-capi_compile_together(capi_generator)
+capi_compile_together(capi_generator AS_ONE)
 target_include_directories(capi_generator PUBLIC .)
 target_link_libraries(capi_generator
   PUBLIC fmt::fmt

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "emit/emit.h"
-#include "support/error.h"
 #include "model/effects.h"
-#include "parse/lock.h"
 #include "model/naming.h"
 #include "parse/declarations.h"
+#include "parse/lock.h"
 #include "parse/spec.h"
+#include "support/error.h"
 
 namespace capigen {
 namespace {

@@ -63,6 +63,17 @@ string(COMPARE NOTEQUAL "${mentions}" "" own_malloc)
 set_source_files_properties(runtime/memory/cpu_allocator.cpp PROPERTIES
   COMPILE_DEFINITIONS CAPI_LIBTORCH_HAS_OWN_MALLOC=${own_malloc})
 
+# The operators' wrappers are most of a sanitized build, and all alike. This copy takes them from the ordinary one.
+if(CAPI_SANITIZED_COPY)
+  add_library(capi_sanitizers INTERFACE)
+  target_compile_options(capi_sanitizers INTERFACE -O0 -fsanitize=address,undefined ${CAPI_SANITIZER_OPTIONS})
+  target_link_options(capi_sanitizers INTERFACE -fsanitize=address,undefined)
+  capi_add_libtorch_headers(capi_sanitized_headers)
+  target_link_libraries(capi_sanitized_headers PRIVATE capi_sanitizers)
+  capi_add_sanitized_copy(torch_capi "${CAPI_GENERATED}/exports.map" ${every_call} ${features} ${operators})
+  target_link_libraries(sanitized_torch_capi PRIVATE ${dependencies})
+endif()
+
 if(CAPI_BUILD_THC)
   add_subdirectory(thc)
 endif()

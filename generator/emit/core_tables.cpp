@@ -56,8 +56,8 @@ std::string object_classes(const Spec& spec) {
   for (const ObjectKind& kind : spec.objects) {
     if (!kind.header.empty()) classes += fmt::format("class {};  // in {}\n", camel_case(kind.name), kind.header);
   }
-  return fmt::format("{}#pragma once\n\nnamespace capi::runtime {{\n\n{}\n}}  // namespace capi::runtime\n", kBanner,
-                     classes);
+  return fmt::format("{}#pragma once\n\nnamespace capi::runtime {{\n\n{}\n}}  // namespace capi::runtime\n",
+                     kBanner, classes);
 }
 
 // The to_<type> helper of each class of ours, which its wrappers convert a handle with.
@@ -67,7 +67,8 @@ std::string object_arguments(const Spec& spec) {
   for (const ObjectKind& kind : spec.objects) {
     if (kind.header.empty()) continue;
     includes.insert("#include " + quote(kind.header));
-    helpers += fmt::format("inline constexpr auto to_{} = to_object<runtime::{}>;\n", kind.name, camel_case(kind.name));
+    helpers +=
+        fmt::format("inline constexpr auto to_{} = to_object<runtime::{}>;\n", kind.name, camel_case(kind.name));
   }
   return fmt::format("{}#pragma once\n\n{}\n\nnamespace capi {{\n\n{}\n}}  // namespace capi\n", kBanner,
                      fmt::join(includes, "\n"), helpers);

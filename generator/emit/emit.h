@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "support/files.h"
 #include "model/model.h"
+#include "support/files.h"
 
 namespace capigen {
 

@@ -1,6 +1,6 @@
 // The linker's version script: the whole list of what the library exports.
-#include "model/c_syntax.h"
 #include "emit/emit.h"
+#include "model/c_syntax.h"
 
 namespace capigen {
 

@@ -1,11 +1,11 @@
 // Torch.CAPI.Unmanaged and Torch.CAPI.Managed. A function there is only its type, its symbol and its shape.
-#include "model/c_syntax.h"
 #include "emit/describe.h"
 #include "emit/emit.h"
-#include "support/error.h"
 #include "emit/haskell_shape_modules.h"
 #include "emit/haskell_syntax.h"
+#include "model/c_syntax.h"
 #include "model/signature.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace capigen {

@@ -3,9 +3,9 @@
 #include <cctype>
 #include <ranges>
 
+#include "emit/haskell_syntax.h"
 #include "model/c_syntax.h"
 #include "support/error.h"
-#include "emit/haskell_syntax.h"
 #include "support/text.h"
 
 namespace capigen {

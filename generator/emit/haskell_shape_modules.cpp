@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "model/c_syntax.h"
-#include "support/error.h"
 #include "emit/haskell_shape.h"
 #include "emit/haskell_syntax.h"
+#include "model/c_syntax.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace capigen {

@@ -5,8 +5,8 @@
 #include <set>
 #include <string>
 
-#include "support/files.h"
 #include "model/model.h"
+#include "support/files.h"
 
 namespace capigen {
 

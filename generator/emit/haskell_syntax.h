@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "support/files.h"
 #include "model/model.h"
+#include "support/files.h"
 
 namespace capigen {
 

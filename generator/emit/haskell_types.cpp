@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "emit/emit.h"
-#include "support/error.h"
 #include "emit/haskell_syntax.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace capigen {

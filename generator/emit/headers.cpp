@@ -1,8 +1,8 @@
 // The public C headers.
-#include "model/c_syntax.h"
 #include "emit/c_declarations.h"
 #include "emit/describe.h"
 #include "emit/emit.h"
+#include "model/c_syntax.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -55,7 +55,8 @@ std::string function_comment(const Function& function, const Model& model) {
 }
 
 std::string header_line(const Function& function, Layer layer) {
-  return (function.signature.returns->name == "error" ? "CAPI_MUST_CHECK " : "") + prototype(function, layer) + ";\n";
+  return (function.signature.returns->name == "error" ? "CAPI_MUST_CHECK " : "") + prototype(function, layer) +
+         ";\n";
 }
 
 std::map<std::string, std::string> hand_written_by_topic(const Model& model) {

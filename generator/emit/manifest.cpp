@@ -1,14 +1,14 @@
 // manifest.json: all that a binding generator needs. docs/reference/manifest.md describes the fields.
 #include <nlohmann/json.hpp>
 
-#include "model/c_syntax.h"
-#include "model/defaults.h"
 #include "emit/c_declarations.h"
 #include "emit/describe.h"
 #include "emit/emit.h"
-#include "support/error.h"
 #include "emit/haskell_syntax.h"
+#include "model/c_syntax.h"
+#include "model/defaults.h"
 #include "model/signature.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace capigen {
@@ -103,7 +103,9 @@ Json callbacks(const TypeTable& types) {
 }
 
 Json heading(const Model& model) {
-  Json json = {{"library_version", model.spec.version}, {"abi_version", model.spec.abi_version}, {"libtorch", model.libtorch_version}};
+  Json json = {{"library_version", model.spec.version},
+               {"abi_version", model.spec.abi_version},
+               {"libtorch", model.libtorch_version}};
   std::vector<std::string> declarations = c_typedefs(model.spec, false);
   for (const Enum& type : model.spec.enums) {
     for (const EnumMember& member : type.members) json["enums"][type.name][member.name] = member.value;

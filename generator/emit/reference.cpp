@@ -1,9 +1,9 @@
 // reference.md: the hand-written functions, the structs and the enums, for people.
-#include "model/c_syntax.h"
 #include "emit/emit.h"
-#include "support/error.h"
 #include "emit/haskell_syntax.h"
+#include "model/c_syntax.h"
 #include "model/signature.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace capigen {

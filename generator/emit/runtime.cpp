@@ -61,9 +61,10 @@ std::string runtime_wrapper(const Function& function) {
     argument.param = function.signature.params[i];
     values.push_back(take_over(argument.param, c.params[i], owned).value_or(from_c(argument, c.params[i])));
   }
-  return fmt::format("{} {{\n{}  return guard(\"{}\", [&] {{\n    {}\n  }});\n}}\n\n",
-                     prototype(function, Layer::Unmanaged), owned, function.name,
-                     store_results(fmt::format("runtime::{}({})", function.hand_written->cpp_name, join(values)), c));
+  return fmt::format(
+      "{} {{\n{}  return guard(\"{}\", [&] {{\n    {}\n  }});\n}}\n\n", prototype(function, Layer::Unmanaged),
+      owned, function.name,
+      store_results(fmt::format("runtime::{}({})", function.hand_written->cpp_name, join(values)), c));
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "emit/conversions.h"
-#include "model/defaults.h"
 #include "emit/emit.h"
+#include "model/defaults.h"
 #include "support/error.h"
 #include "support/text.h"
 

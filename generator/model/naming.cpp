@@ -5,8 +5,8 @@
 #include <set>
 
 #include "model/c_syntax.h"
-#include "support/error.h"
 #include "model/signature.h"
+#include "support/error.h"
 
 namespace capigen {
 namespace {

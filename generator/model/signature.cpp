@@ -59,7 +59,8 @@ std::string show_signature(const Signature& signature) {
 }
 
 Signature callback_signature(const Type& type, const TypeTable& types) {
-  Signature signature = parse_signature(type.shape == Shape::Deleter ? "() -> () returns void" : type.signature, types);
+  Signature signature =
+      parse_signature(type.shape == Shape::Deleter ? "() -> () returns void" : type.signature, types);
   signature.params.insert(signature.params.begin(), {"context", &types.named("pointer")});
   return signature;
 }

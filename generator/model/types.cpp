@@ -117,8 +117,12 @@ Type handle_type(const ObjectKind& kind) {
 
 Type foreign_type(const ObjectKind& kind) {
   const Type handle = handle_type(kind);
-  Type type{"unmanaged_" + kind.name, Shape::Foreign, "capi_u_" + kind.name,
-            "Ptr Unmanaged" + camel_case(kind.name), handle.cpp, handle.cpp_owned};
+  Type type{"unmanaged_" + kind.name,
+            Shape::Foreign,
+            "capi_u_" + kind.name,
+            "Ptr Unmanaged" + camel_case(kind.name),
+            handle.cpp,
+            handle.cpp_owned};
   type.item_name = kind.name;
   return type;
 }

@@ -4,10 +4,10 @@
 #include <set>
 
 #include "parse/defaults.h"
-#include "support/error.h"
 #include "parse/schema.h"
-#include "support/text.h"
 #include "parse/yaml_fields.h"
+#include "support/error.h"
+#include "support/text.h"
 
 namespace capigen {
 namespace {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "parse/libtorch_headers.h"
 #include "model/model.h"
+#include "parse/libtorch_headers.h"
 
 namespace capigen {
 

@@ -72,12 +72,14 @@ HandWritten transfer_function(const ObjectKind& kind, bool to_unmanaged, const T
   if (to_unmanaged) {
     function.name = kind.name + "_to_unmanaged";
     function.signature = parse_signature(fmt::format("({0} self) -> (unmanaged_{0} result)", kind.name), types);
-    function.doc = fmt::format("Returns a new unmanaged handle to the same {}. Release it with capi_u_release.", kind.name);
+    function.doc =
+        fmt::format("Returns a new unmanaged handle to the same {}. Release it with capi_u_release.", kind.name);
   } else {
     function.name = kind.name + "_from_unmanaged";
     function.signature = parse_signature(fmt::format("(unmanaged_{0} source) -> ({0} result)", kind.name), types);
     function.doc = fmt::format(
-        "Returns a new handle, in this layer, to the {} behind an unmanaged handle. The caller still owns the source.",
+        "Returns a new handle, in this layer, to the {} behind an unmanaged handle. The caller still owns the "
+        "source.",
         kind.name);
   }
   function.layers = layers_touched(function.signature);

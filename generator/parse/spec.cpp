@@ -4,11 +4,11 @@
 #include <map>
 #include <set>
 
+#include "parse/functions.h"
+#include "parse/yaml_fields.h"
 #include "support/error.h"
 #include "support/files.h"
-#include "parse/functions.h"
 #include "support/text.h"
-#include "parse/yaml_fields.h"
 
 namespace capigen {
 namespace {

@@ -92,7 +92,8 @@ void allow_only(const YAML::Node& map, std::initializer_list<std::string_view> k
 
 std::string describe_entry(const YAML::Node& map, const char* key) {
   std::string name;
-  if (map.IsMap() && map[key]) name = (map[key].IsSequence() && map[key].size() > 0 ? map[key][0] : map[key]).Scalar();
+  if (map.IsMap() && map[key])
+    name = (map[key].IsSequence() && map[key].size() > 0 ? map[key][0] : map[key]).Scalar();
   return fmt::format("'{}' at line {}", name.substr(0, name.find('(')), map.Mark().line + 1);
 }
 

@@ -7,8 +7,9 @@
 
 namespace capi {
 
-// A handle is a set top bit, 27 bits of generation, 4 zero bits and 32 bits of index. Each use of a slot has a generation of
-// its own, and a slot that has used them all is retired, so an old handle is never taken for a new one.
+// A handle is a set top bit, 27 bits of generation, 4 zero bits and 32 bits of index. Each use of a slot has a
+// generation of its own, and a slot that has used them all is retired, so an old handle is never taken for a new
+// one.
 //
 // A slot's object is destroyed when its handle has been released and no call has it pinned.
 class HandleTable {
@@ -83,7 +84,9 @@ class HandleTable {
   static constexpr uint64_t kPins = (uint64_t{1} << kKindShift) - 1;
 
   static uint32_t index_of(uint64_t handle) { return static_cast<uint32_t>(handle); }
-  static uint32_t generation_of(uint64_t word) { return static_cast<uint32_t>((word & ~kLive) >> kGenerationShift); }
+  static uint32_t generation_of(uint64_t word) {
+    return static_cast<uint32_t>((word & ~kLive) >> kGenerationShift);
+  }
   static uint8_t kind_of(uint64_t state) { return static_cast<uint8_t>(state >> kKindShift); }
   static bool is_live_as(uint64_t state, uint64_t handle) { return (state & kStamp) == (handle & kTopHalf); }
 
@@ -132,7 +135,8 @@ inline HandleTable::Handle HandleTable::insert(Cache& cache, void* object, uint8
   slot.object = object;
   slot.maker = maker;
   slot.link.store(owner, std::memory_order_release);
-  const uint64_t top = kLive | (uint64_t{generation_of(slot.state.load(std::memory_order_relaxed)) + 1} << kGenerationShift);
+  const uint64_t top =
+      kLive | (uint64_t{generation_of(slot.state.load(std::memory_order_relaxed)) + 1} << kGenerationShift);
   slot.state.store(top | (uint64_t{kind} << kKindShift), std::memory_order_release);
   add(cache.made_less_released[kind], 1);
   return top | index;
@@ -144,7 +148,8 @@ inline HandleTable::Pinned HandleTable::pin(Handle handle) noexcept {
   uint64_t state = slot->state.load(std::memory_order_relaxed);
   do {
     if (!is_live_as(state, handle)) {
-      const bool was_issued = (handle & kTopHalf & ~kStamp) == 0 && generation_of(handle) != 0 && generation_of(handle) <= generation_of(state);
+      const bool was_issued = (handle & kTopHalf & ~kStamp) == 0 && generation_of(handle) != 0 &&
+                              generation_of(handle) <= generation_of(state);
       return {was_issued ? Fault::Stale : Fault::Foreign};
     }
     if ((state & kPins) == kPins) return {Fault::TooManyPins};

@@ -14,3 +14,7 @@ add_library(torch_capi::torch_capi_thc ALIAS torch_capi_thc)
 target_include_directories(torch_capi_thc INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/THC>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/THC>")
 target_precompile_headers(torch_capi_thc REUSE_FROM capi_headers)
+
+if(CAPI_SANITIZED_COPY)
+  capi_add_sanitized_copy(torch_capi_thc "${CMAKE_CURRENT_SOURCE_DIR}/exports.map" ${sources})
+endif()

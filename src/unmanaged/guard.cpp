@@ -4,9 +4,9 @@
 #include "core/exceptions.h"
 #include "process/thread_count.h"
 #include "process/visit.h"
-#include "runtime/memory/cpu_allocator.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/warning_handler.h"
+#include "runtime/memory/cpu_allocator.h"
 
 namespace capi {
 namespace {

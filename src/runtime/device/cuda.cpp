@@ -4,8 +4,8 @@
 #include <c10/core/impl/VirtualGuardImpl.h>
 
 #include "process/cuda_presence.h"
-#include "runtime/device/toolkit.h"
 #include "runtime/base/devices.h"
+#include "runtime/device/toolkit.h"
 
 namespace capi::runtime {
 namespace {

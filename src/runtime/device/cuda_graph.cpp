@@ -2,13 +2,13 @@
 
 #include <c10/util/ScopeExit.h>
 
-#include "declared/device/cuda.h"
 #include "declared/base/mode_stack.h"
+#include "declared/device/cuda.h"
 #include "declared/device/device_modes.h"
 #include "declared/device/stream.h"
-#include "runtime/device/cuda_graph.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/thread_modes.h"
+#include "runtime/device/cuda_graph.h"
 
 namespace capi::runtime {
 namespace {

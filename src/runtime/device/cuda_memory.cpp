@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "runtime/device/toolkit.h"
 #include "runtime/base/devices.h"
 #include "runtime/base/refusals.h"
+#include "runtime/device/toolkit.h"
 
 namespace capi::runtime {
 namespace {

@@ -3,8 +3,8 @@
 #include <mutex>
 
 #include "runtime/base/devices.h"
-#include "runtime/device/event.h"
 #include "runtime/base/refusals.h"
+#include "runtime/device/event.h"
 
 namespace capi::runtime {
 namespace {

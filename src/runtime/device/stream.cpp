@@ -3,9 +3,9 @@
 #include <c10/core/Event.h>
 #include <c10/core/impl/VirtualGuardImpl.h>
 
-#include "runtime/device/toolkit.h"
 #include "runtime/base/devices.h"
 #include "runtime/base/refusals.h"
+#include "runtime/device/toolkit.h"
 
 namespace capi::runtime {
 

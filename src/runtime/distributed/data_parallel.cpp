@@ -10,9 +10,9 @@
 #include <algorithm>
 
 #include "declared/distributed/collectives.h"
-#include "runtime/distributed/staging.h"
-#include "runtime/distributed/process_group.h"
 #include "runtime/base/refusals.h"
+#include "runtime/distributed/process_group.h"
+#include "runtime/distributed/staging.h"
 
 namespace capi::runtime {
 namespace {

@@ -1,5 +1,5 @@
-#include "runtime/distributed/backends.h"
 #include "runtime/base/refusals.h"
+#include "runtime/distributed/backends.h"
 
 #ifdef CAPI_HAS_GLOO
 

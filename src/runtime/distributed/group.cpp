@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <torch/csrc/distributed/c10d/Backend.hpp>
 
-#include "runtime/distributed/in_flight.h"
-#include "runtime/distributed/quiet_pipes.h"
-#include "runtime/distributed/process_group.h"
 #include "runtime/base/refusals.h"
+#include "runtime/distributed/in_flight.h"
+#include "runtime/distributed/process_group.h"
+#include "runtime/distributed/quiet_pipes.h"
 
 namespace capi::runtime {
 namespace {

@@ -1,6 +1,6 @@
+#include "runtime/base/refusals.h"
 #include "runtime/device/toolkit.h"
 #include "runtime/distributed/backends.h"
-#include "runtime/base/refusals.h"
 
 #ifdef CAPI_HAS_NCCL
 

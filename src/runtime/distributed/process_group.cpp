@@ -7,9 +7,9 @@
 
 #include "process/cuda_presence.h"
 #include "runtime/base/devices.h"
-#include "runtime/distributed/rendezvous.h"
-#include "runtime/distributed/process_group.h"
 #include "runtime/base/refusals.h"
+#include "runtime/distributed/process_group.h"
+#include "runtime/distributed/rendezvous.h"
 
 namespace capi::runtime {
 namespace {

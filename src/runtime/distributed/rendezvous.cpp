@@ -8,9 +8,9 @@
 #include <thread>
 
 #include "process/visit.h"
+#include "runtime/base/refusals.h"
 #include "runtime/distributed/quiet_pipes.h"
 #include "runtime/distributed/sockets.h"
-#include "runtime/base/refusals.h"
 
 namespace capi::runtime {
 namespace {

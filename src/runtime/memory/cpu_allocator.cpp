@@ -14,9 +14,9 @@
 
 #include "process/libtorch_release.h"
 #include "process/per_thread.h"
+#include "runtime/base/refusals.h"
 #include "runtime/memory/block_cache.h"
 #include "runtime/memory/cpu_bytes.h"
-#include "runtime/base/refusals.h"
 #include "runtime/memory/small_blocks.h"
 
 namespace capi::runtime {

@@ -2,9 +2,9 @@
 
 #include <c10/core/CachingDeviceAllocator.h>
 
+#include "runtime/base/devices.h"
 #include "runtime/memory/cpu_allocator.h"
 #include "runtime/memory/cpu_bytes.h"
-#include "runtime/base/devices.h"
 
 namespace capi::runtime {
 namespace {

@@ -1,8 +1,8 @@
 #include "declared/memory/memory_cache.h"
 
+#include "runtime/base/refusals.h"
 #include "runtime/memory/block_cache.h"
 #include "runtime/memory/cpu_allocator.h"
-#include "runtime/base/refusals.h"
 
 namespace capi::runtime {
 

@@ -8,9 +8,9 @@
 #include <mutex>
 
 #include "declared/memory/memory.h"
-#include "runtime/memory/cpu_bytes.h"
 #include "runtime/base/devices.h"
 #include "runtime/base/refusals.h"
+#include "runtime/memory/cpu_bytes.h"
 
 namespace capi::runtime {
 namespace {

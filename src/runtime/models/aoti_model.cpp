@@ -5,8 +5,8 @@
 #include <map>
 
 #include "runtime/base/devices.h"
-#include "runtime/models/models.h"
 #include "runtime/base/refusals.h"
+#include "runtime/models/models.h"
 #include "runtime/weights/formats.h"
 
 namespace capi::runtime {

@@ -11,8 +11,8 @@
 
 #include "runtime/autograd/backward_pass.h"
 #include "runtime/base/refusals.h"
-#include "runtime/models/schema_call.h"
 #include "runtime/base/value.h"
+#include "runtime/models/schema_call.h"
 #include "runtime/weights/source.h"
 
 namespace capi::runtime {

@@ -8,11 +8,11 @@
 #include <unordered_set>
 
 #include "runtime/autograd/backward_pass.h"
-#include "runtime/models/models.h"
 #include "runtime/base/named_tensors.h"
 #include "runtime/base/refusals.h"
-#include "runtime/models/schema_call.h"
 #include "runtime/base/value.h"
+#include "runtime/models/models.h"
+#include "runtime/models/schema_call.h"
 #include "runtime/weights/formats.h"
 #include "runtime/weights/zip.h"
 

@@ -11,8 +11,8 @@
 
 #include <cmath>
 
-#include "runtime/optim/gradients.h"
 #include "runtime/base/refusals.h"
+#include "runtime/optim/gradients.h"
 
 namespace capi::runtime {
 namespace {

@@ -9,9 +9,9 @@
 #include <limits>
 
 #include "declared/optim/optimizer.h"
+#include "runtime/base/refusals.h"
 #include "runtime/optim/grad_scaler.h"
 #include "runtime/optim/gradients.h"
-#include "runtime/base/refusals.h"
 #include "runtime/optim/saved_state.h"
 
 namespace capi::runtime {

@@ -5,8 +5,8 @@
 #include <span>
 #include <unordered_set>
 
-#include "runtime/optim/optimizer.h"
 #include "runtime/base/refusals.h"
+#include "runtime/optim/optimizer.h"
 
 namespace capi::runtime {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "declared/weights/weights_load.h"
 #include "declared/weights/weights_save.h"
-#include "runtime/optim/optimizer.h"
 #include "runtime/base/refusals.h"
+#include "runtime/optim/optimizer.h"
 #include "runtime/optim/saved_state.h"
 
 namespace capi::runtime {

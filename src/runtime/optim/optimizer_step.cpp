@@ -11,8 +11,8 @@
 
 #include "declared/optim/optimizer.h"
 #include "runtime/base/bounds.h"
-#include "runtime/optim/optimizer.h"
 #include "runtime/base/refusals.h"
+#include "runtime/optim/optimizer.h"
 
 namespace capi::runtime {
 namespace {

@@ -1,9 +1,9 @@
 #include "declared/tensor/dlpack_stream.h"
 
-#include "declared/tensor/dlpack.h"
 #include "declared/device/stream.h"
-#include "runtime/device/toolkit.h"
+#include "declared/tensor/dlpack.h"
 #include "runtime/base/refusals.h"
+#include "runtime/device/toolkit.h"
 
 namespace capi::runtime {
 namespace {

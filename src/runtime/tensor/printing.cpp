@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "declared/tensor/tensor_properties.h"
-#include "runtime/tensor/print_values.h"
 #include "runtime/base/python_float.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/sparse_parts.h"
+#include "runtime/tensor/print_values.h"
 
 namespace capi::runtime {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "runtime/weights/json.h"
 #include "runtime/weights/limits.h"
-#include "runtime/weights/safetensors.h"
 #include "runtime/weights/pickle/torch_save.h"
+#include "runtime/weights/safetensors.h"
 
 namespace capi::runtime::weights {
 namespace {

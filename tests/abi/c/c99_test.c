@@ -2,8 +2,8 @@
 #include <capi/capi.h>
 #include <string.h>
 
-#include "support/check.h"
 #include "oracle.h"
+#include "support/check.h"
 
 #ifdef MANAGED
 #define API(name) capi_m_##name

@@ -1,10 +1,10 @@
 // Every way of spoiling each argument of each name gives an error that names it, and has no other effect.
 #include <functional>
 
-#include "support/layers.h"
-#include "support/manifest.h"
 #include "parity/sweep/ffi_call.h"
 #include "parity/sweep/recorder.h"
+#include "support/layers.h"
+#include "support/manifest.h"
 
 namespace {
 

@@ -3,10 +3,10 @@
 
 #include <set>
 
-#include "support/layers.h"
-#include "support/manifest.h"
 #include "parity/sweep/ffi_call.h"
 #include "parity/sweep/recorder.h"
+#include "support/layers.h"
+#include "support/manifest.h"
 
 namespace {
 

@@ -4,8 +4,8 @@
 
 #include <cstring>
 
-#include "support/layers.h"
 #include "parity/sweep/enum_names.h"
+#include "support/layers.h"
 
 namespace {
 

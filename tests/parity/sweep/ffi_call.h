@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "support/errors.h"
 #include "parity/sweep/overload.h"
+#include "support/errors.h"
 
 inline constexpr std::array<const char*, 2> kLayerNames = {"unmanaged", "managed"};
 

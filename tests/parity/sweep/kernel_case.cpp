@@ -8,9 +8,9 @@
 #include <cstring>
 #include <map>
 
-#include "support/compare.h"
 #include "parity/sweep/distinct_values.h"
 #include "parity/sweep/ffi_call.h"
+#include "support/compare.h"
 
 namespace {
 

@@ -5,10 +5,10 @@
 #include <map>
 #include <set>
 
-#include "support/layers.h"
-#include "support/manifest.h"
 #include "parity/sweep/enum_names.h"
 #include "parity/sweep/kernel_case.h"
+#include "support/layers.h"
+#include "support/manifest.h"
 
 namespace {
 

@@ -1,8 +1,8 @@
 // Streams, events and their modes go through c10's device-neutral interfaces, so a made-up backend can show them.
 #include <thread>
 
-#include "unit/device/fake_backend.h"
 #include "support/layers.h"
+#include "unit/device/fake_backend.h"
 
 namespace {
 

@@ -10,10 +10,10 @@ using Emit = Workspace;
 TEST_F(Emit, APrototypeHasItsArgumentNamesItsSchemaAndItsDefaults) {
   declare({{"f", {{"self"}, {"dim", "int", "-1"}, {"flip", "bool", "false"}}}});
   run();
-  EXPECT_THAT(
-      read("out/include/capi/unmanaged_operators.h"),
-      HasSubstr("/* aten::f(Tensor self, int dim, bool flip) -> Tensor\n * Fills in dim=-1, flip=False.\n"
- " * Since 1.0.0. */\nCAPI_MUST_CHECK capi_error *capi_u_f_t(capi_u_tensor self, capi_u_tensor *result);\n"));
+  EXPECT_THAT(read("out/include/capi/unmanaged_operators.h"),
+              HasSubstr("/* aten::f(Tensor self, int dim, bool flip) -> Tensor\n * Fills in dim=-1, flip=False.\n"
+                        " * Since 1.0.0. */\nCAPI_MUST_CHECK capi_error *capi_u_f_t(capi_u_tensor self, "
+                        "capi_u_tensor *result);\n"));
 }
 
 TEST_F(Emit, NamesThatWouldClashInCAreChanged) {

@@ -35,8 +35,9 @@ TEST_F(Objects, OneEntryGivesAKindItsTypesAndItsTransferFunctions) {
               HasSubstr("type TinCan = AnyObject \"tin_can\""));
   EXPECT_THAT(read("out/generated/declared/food/can.h"), HasSubstr("Ref<TinCan> tin_can_copy(TinCan& self);"));
   EXPECT_THAT(read("out/generated/declared/objects.h"), HasSubstr("class TinCan;"));
-  EXPECT_THAT(read("out/generated/object_arguments.h"),
-              AllOf(HasSubstr("#include \"runtime/food/can.h\""), HasSubstr("to_tin_can = to_object<runtime::TinCan>")));
+  EXPECT_THAT(
+      read("out/generated/object_arguments.h"),
+      AllOf(HasSubstr("#include \"runtime/food/can.h\""), HasSubstr("to_tin_can = to_object<runtime::TinCan>")));
 }
 
 TEST_F(Objects, ThereIsRoomFor256) {
@@ -44,7 +45,8 @@ TEST_F(Objects, ThereIsRoomFor256) {
   for (int i = 5; i < 256; ++i) entries += "- {name: kind" + std::to_string(i) + ", doc: d, header: h}\n";
   add(entries);
   run();
-  EXPECT_THAT(read("out/generated/handle_kinds.h"), HasSubstr("capi_u_kind255;\n  static constexpr uint8_t kind = 255;"));
+  EXPECT_THAT(read("out/generated/handle_kinds.h"),
+              HasSubstr("capi_u_kind255;\n  static constexpr uint8_t kind = 255;"));
   add(entries + "- {name: more, doc: d, header: h}\n");
   EXPECT_THAT(failure(), HasSubstr("'more' at line 257: the handle table has room for 256 kinds"));
 }

@@ -11,7 +11,9 @@ class Overrides : public Workspace {
  protected:
   void SetUp() override { declare({{"f", {{"self"}, {"tally", "Tensor?", "{}"}}}, {"g", {{"tally"}}}}); }
 
-  std::string wrappers() const { return read("out/generated/unmanaged_0.cpp") + read("out/generated/unmanaged_1.cpp"); }
+  std::string wrappers() const {
+    return read("out/generated/unmanaged_0.cpp") + read("out/generated/unmanaged_1.cpp");
+  }
 };
 
 TEST_F(Overrides, AWrittenArgumentStopsOnlyTheNamesThatTakeItFromBeingRepeated) {
@@ -43,7 +45,8 @@ TEST_F(Overrides, OneStillMatchesAPublishedOperatorThatThisLibTorchLacks) {
 
 TEST_F(Overrides, OneWithNoEffectOrNoReasonIsAnError) {
   const std::pair<const char*, const char*> cases[] = {
-      {"- {operators: ['aten::g', 'aten::gg'], writes: [tally], reason: r}", "'aten::gg' in overrides.yaml matches no op"},
+      {"- {operators: ['aten::g', 'aten::gg'], writes: [tally], reason: r}",
+       "'aten::gg' in overrides.yaml matches no op"},
       {"- {operators: ['aten::g'], writes: [self], reason: r}", "'self' in overrides.yaml matches no argument"},
       {"- {operators: ['aten::g'], reason: r}", "'aten::g' at line 1: it overrides nothing"},
       {"- {operators: ['aten::g'], writes: [tally]}", "'reason' is missing"},

@@ -50,7 +50,8 @@ TEST_F(Parse, LineEndsAndAByteOrderMarkMakeNoDifference) {
   publish();
   const auto expected = output();
   for (const char* path : {kFile, "spec/names.lock", "spec/types.lock", "spec/enums.yaml", "spec/structs.yaml",
-                           "spec/layers.yaml", "spec/version.txt", "spec/objects.yaml", "spec/overrides.yaml", "spec/runtime/base/shape.yaml", "libtorch/ATen/ops/all_ops.h"}) {
+                           "spec/layers.yaml", "spec/version.txt", "spec/objects.yaml", "spec/overrides.yaml",
+                           "spec/runtime/base/shape.yaml", "libtorch/ATen/ops/all_ops.h"}) {
     write(path, "\xEF\xBB\xBF" + std::regex_replace(read(path), std::regex("\n"), "\r\n"));
   }
   std::filesystem::remove_all(root / "out");

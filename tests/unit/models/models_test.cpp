@@ -1,4 +1,5 @@
-// The lifetimes of values and models, under the sanitizers. tests/parity/python compares their results with PyTorch's.
+// The lifetimes of values and models, under the sanitizers. tests/parity/python compares their results with
+// PyTorch's.
 #include <ATen/CPUGeneratorImpl.h>
 
 #include "support/layers.h"

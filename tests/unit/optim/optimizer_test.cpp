@@ -1,4 +1,5 @@
-// What the optimizers and the scaler refuse and remember. tests/parity/python compares their numbers with PyTorch's.
+// What the optimizers and the scaler refuse and remember. tests/parity/python compares their numbers with
+// PyTorch's.
 #include <map>
 
 #include "support/layers.h"

@@ -1,4 +1,5 @@
-// Damaged files under the sanitizers, and saving when it fails. tests/parity/python compares whole files with PyTorch.
+// Damaged files under the sanitizers, and saving when it fails. tests/parity/python compares whole files with
+// PyTorch.
 #include <sys/resource.h>
 #include <sys/wait.h>
 

@@ -1,8 +1,8 @@
 #include "runtime/weights/pickle/torch_save.h"
 
 #include "runtime/weights/blob_reader.h"
-#include "runtime/weights/pickle/checkpoint.h"
 #include "runtime/weights/limits.h"
+#include "runtime/weights/pickle/checkpoint.h"
 #include "runtime/weights/zip.h"
 
 namespace capi::runtime::weights {
