@@ -1,8 +1,7 @@
 // The command line of torch-capi.
-#include <getopt.h>
-
-#include <array>
+#include <CLI/CLI.hpp>
 #include <iostream>
+#include <string>
 
 #include "report.h"
 #include "search.h"
@@ -24,8 +23,8 @@ operator with exactly that name come first.
 
 constexpr int kMisuse = 2;
 
-int misuse(const char* why) {
-  std::cerr << why << kUsage;
+int misuse(const std::string& why) {
+  std::cerr << "torch-capi: " << why << '\n' << kUsage;
   return kMisuse;
 }
 
@@ -37,30 +36,49 @@ int print_matches(const std::string& query, bool exact, const std::string& layer
   return found.empty() ? 1 : 0;
 }
 
-int run(int argc, char** argv) {
-  constexpr std::array<option, 6> kOptions{{{"exact", no_argument, nullptr, 'e'},
-                                            {"unmanaged", no_argument, nullptr, 'u'},
-                                            {"info", no_argument, nullptr, 'i'},
-                                            {"version", no_argument, nullptr, 'v'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            {}}};
-  bool exact = false;
-  bool info = false;
-  std::string layer = "managed";
-  for (int letter = 0; (letter = getopt_long(argc, argv, "euih", kOptions.data(), nullptr)) != -1;) {
-    switch (letter) {
-      case 'e': exact = true; break;
-      case 'u': layer = "unmanaged"; break;
-      case 'i': info = true; break;
-      case 'v': std::cout << "torch-capi " CAPI_TOOL_VERSION "\n"; return 0;
-      case 'h': std::cout << kUsage; return 0;
-      default: return misuse("");
-    }
+// A long flag may be abbreviated, which CLI11 allows only if each prefix is a name. No two begin with the same
+// letter.
+CLI::Option* add_flag(CLI::App& app, std::string names) {
+  for (std::string prefix = names.substr(names.find("--")); prefix.size() > std::size("--");) {
+    prefix.pop_back();
+    names += "," + prefix;
   }
-  if (info && optind < argc) return misuse("torch-capi: --info takes no name\n");
-  if (info) return capitool::report(std::cout) ? 0 : 1;
-  if (argc - optind != 1 || *argv[optind] == '\0') return misuse("torch-capi: one name is needed\n");
-  return print_matches(argv[optind], exact, layer);
+  return app.add_flag(names)->disable_flag_override();
+}
+
+// --help and --version answer at once, whatever follows them, unless an unknown flag came first.
+void answer_with(CLI::App& app, const std::string& names, const std::string& text) {
+  add_flag(app, names)->trigger_on_parse()->each([&app, text](const std::string&) {
+    if (app.remaining_size() == 0) throw CLI::Success(text, 0);
+  });
+}
+
+int run(int argc, char** argv) {
+  CLI::App app;
+  app.set_help_flag();
+  answer_with(app, "-h,--help", kUsage);
+  answer_with(app, "--version", "torch-capi " CAPI_TOOL_VERSION "\n");
+  const CLI::Option* exact = add_flag(app, "-e,--exact");
+  const CLI::Option* unmanaged = add_flag(app, "-u,--unmanaged");
+  const CLI::Option* info = add_flag(app, "-i,--info");
+  // Apart from the rest, because CLI11 reads "[a]" as a list where it expects several words.
+  std::string name;
+  const CLI::Option* named = app.add_option("NAME", name);
+  const CLI::Option* more = app.add_option("MORE")->expected(0, -1)->allow_extra_args();
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& answer) {
+    std::cout << answer.what();
+    return 0;
+  } catch (const CLI::ParseError& mistake) {
+    return misuse(mistake.what());
+  }
+  // CLI11 takes a word such as -1 for a name, even with no -- before it.
+  if (name.size() > 1 && name[0] == '-' && app.remaining().empty()) return misuse("unknown option '" + name + "'");
+  if (*info && *named) return misuse("--info takes no name");
+  if (*info) return capitool::report(std::cout) ? 0 : 1;
+  if (name.empty() || *more) return misuse("one name is needed");
+  return print_matches(name, !exact->empty(), *unmanaged ? "unmanaged" : "managed");
 }
 
 }  // namespace

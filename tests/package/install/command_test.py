@@ -46,9 +46,19 @@ class Command(Case):
         }.items():
             self.assertIn(name, self.names(query), query)
 
+    def test_flags_may_be_joined_abbreviated_repeated_or_last(self):
+        expected = self.command("--unmanaged", "--exact", "_foreach_neg")
+        for line in ("-ue _foreach_neg", "--un --e -e -- _foreach_neg", "_foreach_neg --exac -u"):
+            self.assertEqual(self.command(*line.split()), expected, line)
+        self.assertIn("no function matches '--help'", self.command("--", "--help", status=1))
+
+    def test_help_and_version_ignore_what_follows(self):
+        self.assertRegex(self.command("-h", "--version", "--what"), r"\Ausage: torch-capi ")
+        self.assertRegex(self.command("--ver", "--help", "a", "b"), r"\Atorch-capi [\d.]+\n\Z")
+
     def test_mistakes_are_named(self):
         self.assertIn("no function matches 'sorrt'", self.command("sorrt", status=1))
-        for arguments in ([], [""], ["a", "b"], ["--what"], ["--info", "sort"]):
+        for arguments in ([], [""], ["a", "b"], ["--what"], ["--what", "-h"], ["-1"], ["--info", "sort"]):
             self.assertIn("usage:", self.command(*arguments, status=2))
         manifest = self.prefix / "share/torch_capi/manifest.json"
         for damage in (manifest.read_text()[:5000], "", "[]", '{"functions": [{"name": 1}]}'):
