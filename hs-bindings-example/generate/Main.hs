@@ -9,8 +9,8 @@ import qualified Data.ByteString as B
 import Data.Char (GeneralCategory (Surrogate), generalCategory, isDigit)
 import Data.IORef (newIORef, readIORef, writeIORef)
 import Data.List (dropWhileEnd, isSuffixOf)
+import Document (toString)
 import GHC.IO.Encoding (setFileSystemEncoding)
-import Json (toString)
 import Model
 import System.Console.GetOpt
 import System.Directory (doesDirectoryExist)

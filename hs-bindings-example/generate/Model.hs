@@ -9,7 +9,7 @@ import Control.Monad (filterM, foldM, forM, mfilter, unless, when, zipWithM_, (<
 import Data.List (stripPrefix)
 import qualified Data.Map.Strict as Map
 import Data.Maybe (fromMaybe)
-import Json (Value (..), bool, expect, int, list, readDocument, readOptional, refuse, setting, string)
+import Document (Value (..), bool, double, expect, int, list, readDocument, readOptional, refuse, setting, string)
 import System.Directory (doesFileExist)
 import System.FilePath ((</>))
 import Torch.CAPI (ForeignPtr, Int64, fromList, toList, withScope)
@@ -36,7 +36,7 @@ loadConfig folder = do
   expect file "model_type" [String "gpt2"]
   expect file "add_cross_attention" [Bool False]
   expect file "quantization_config" []
-  expect file "pruned_heads" [Object []]
+  expect file "pruned_heads" [Object mempty]
   let size name = setting file name (fmap fromIntegral . mfilter (> 0) . int)
   vocabulary <- size "vocab_size" 50257
   context <- size "max_position_embeddings" =<< size "n_positions" 1024
@@ -45,7 +45,7 @@ loadConfig folder = do
   depth <- size "num_hidden_layers" =<< size "n_layer" 12
   hidden <- size "n_inner" (4 * width)
   when (width `mod` heads /= 0) $ refuse file "n_embd is not a multiple of n_head"
-  epsilon <- setting file "layer_norm_epsilon" number 1e-5
+  epsilon <- setting file "layer_norm_epsilon" (mfilter (>= 0) . double) 1e-5
   activation <- setting file "activation_function" ((`lookup` activations) <=< string) geluTanh
   byWidth <- setting file "scale_attn_weights" bool True
   byDepth <- setting file "scale_attn_by_inverse_layer_idx" bool False
@@ -56,8 +56,6 @@ loadConfig folder = do
   endTokens <- setting generation "eos_token_id" tokens =<< setting file "eos_token_id" tokens [50256]
   pure Config {..}
   where
-    number (Number n) | n >= 0 = Just n
-    number _ = Nothing
     tokens found = mapM int (fromMaybe [found] (list found))
     geluTanh = (`gelu_ts` "tanh")
     activations =

@@ -22,7 +22,7 @@ import qualified Data.Set as Set
 import qualified Data.Text as T
 import Data.Text.Encoding (encodeUtf8)
 import Data.Word (Word8)
-import Json
+import Document
 import System.Directory (doesFileExist)
 import System.FilePath ((</>))
 
@@ -69,7 +69,7 @@ fromWhole path = do
     [ ("model.type", [String "BPE"]), ("model.ignore_merges", [Bool False]), ("model.dropout", [Number 0])
     , ("normalizer.type", []), ("pre_tokenizer.type", [String "ByteLevel"]), ("pre_tokenizer.use_regex", [Bool True])
     , ("post_processor.type", [String "ByteLevel", String "TemplateProcessing"])
-    , ("post_processor.special_tokens", [Object []]) ]
+    , ("post_processor.special_tokens", [Object mempty]) ]
   vocabulary <- numbered file (root file ! "model.vocab")
   extra <- mapM (\token -> addedToken file (token ! "id") token) =<< setting file "added_tokens" list []
   pairs <- map pair <$> setting file "model.merges" list []
@@ -77,7 +77,7 @@ fromWhole path = do
   (\tokenizer -> tokenizer { prefixSpace = space }) <$> build path vocabulary extra pairs
   where
     -- Older files have "a b" where newer ones have ["a", "b"].
-    pair (String both) = C.split ' ' both
+    pair (String both) = C.split ' ' (encodeUtf8 both)
     pair other = fromMaybe [] (mapM string =<< list other)
 
 fromParts :: FilePath -> Document -> IO Tokenizer
@@ -88,7 +88,7 @@ fromParts folder options = do
   listed <- if root more == Null then pure [] else numbered more (root more)
   described <- sequence
     [ addedToken options (maybe Null (Number . fromIntegral . fst) (C.readInt number)) token
-    | Object tokens <- [root options ! "added_tokens_decoder"], (number, token) <- tokens ]
+    | Just tokens <- [members (root options ! "added_tokens_decoder")], (number, token) <- tokens ]
   let roles = map (root options !) ["bos_token", "eos_token", "unk_token", "pad_token"]
       special = "<|endoftext|>" : mapMaybe string (roles ++ map (! "content") roles)
   rows <- C.lines . C.map (\c -> if c == '\r' then '\n' else c) <$> readBytes (folder </> "merges.txt")
@@ -99,7 +99,7 @@ fromParts folder options = do
     fields = filter (not . B.null) . C.splitWith (<= ' ')
 
 numbered :: Document -> Value -> IO [(ByteString, Int)]
-numbered file (Object members) = forM members $ \(spelling, number) ->
+numbered file found | Just tokens <- members found = forM tokens $ \(spelling, number) ->
   maybe (refuse file ("the token " ++ toString spelling ++ " has no valid number")) (pure . (spelling,)) (int number)
 numbered file _ = refuse file "it has no vocabulary of byte pairs"
 
@@ -117,7 +117,7 @@ build path vocabulary extra pairs = do
   -- from no merge either, but do not begin with a space.
   let made = IntSet.fromList (bytes ++ map snd extra ++ [token | (_, Merge _ token) <- ranked])
       orphan (spelling, token) = utf8 [alphabet !! 32] `B.isPrefixOf` spelling && IntSet.notMember token made
-  forM_ (find orphan vocabulary) $ \(spelling, _) ->
+  forM_ (take 1 (sortOn snd (filter orphan vocabulary))) $ \(spelling, _) ->
     fail (path ++ ": the merges are incomplete, as none makes the token " ++ toString spelling)
   pure Tokenizer
     { byteTokens = listArray (0, 255) bytes

@@ -139,6 +139,14 @@ class UsersFolder(TestCase):
         torch.save(model.transformer.state_dict(), self.folder / "pytorch_model.bin")
         self.assert_agrees(model.float())
 
+    def test_unread_settings_may_hold_what_strict_json_forbids(self):
+        model = self.save(small_model())
+        config = self.folder / "config.json"
+        odd = {"limits": [float("nan"), float("inf"), -float("inf")], "path": os.fsdecode(b"caf\xe9/\xff")}
+        text = json.dumps(json.loads(config.read_text()) | odd | {"note": "LATIN"})
+        config.write_bytes(b"\xef\xbb\xbf" + text.encode().replace(b"LATIN", b"caf\xe9") + b"\r\n")
+        self.assert_agrees(model)
+
     def test_it_stops_at_the_end_of_the_context(self):
         model = self.save(small_model())
         result = run("--model", self.folder, "--ids", "--tokens", str(2**64), "Hello")
