@@ -93,7 +93,7 @@ class Library:
         gc.collect()
         while self._run_deleters():
             gc.collect()
-        self.memory_collected()
+        self._c.capi_memory_collected()  # the bound function would find a collection still due, and recurse
 
     def _run_deleters(self) -> bool:
         held = len(_lent)

@@ -321,6 +321,13 @@ class Memory(TestCase):
             make_garbage(32 * MIB)
         self.assertLess(capi.memory_peak_bytes(None), (256 + 2 * 32) * MIB)
 
+    def test_calls_work_while_more_than_the_budget_is_live(self):
+        kept = capi.empty_lo([300 * MIB], {"dtype": "uint8"})
+        self.assertTrue(capi.memory_collection_due())
+        self.assertEqual(values(tensor([1])), [1])
+        self.assertFalse(capi.memory_collection_due())
+        self.assertEqual(capi.tensor_numel(kept), 300 * MIB)
+
     def test_only_a_repeatable_call_is_tried_again(self):
         capi.memory_set_budget(None, None)
         self.addCleanup(capi.memory_set_budget, None, 256 * MIB)
