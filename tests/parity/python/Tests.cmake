@@ -4,7 +4,8 @@ set(scripts "${CMAKE_CURRENT_LIST_DIR}")
 set(packages "${CMAKE_CURRENT_BINARY_DIR}/python-packages")
 set(environment "CAPI_BUILD=set:${PROJECT_BINARY_DIR}" "PYTHONDONTWRITEBYTECODE=set:1"
     "PYTHONPATH=path_list_append:${packages}" "PYTHONPATH=path_list_append:${scripts}"
-    "PYTHONPATH=path_list_append:${CMAKE_CURRENT_SOURCE_DIR}/package/manual")
+    "PYTHONPATH=path_list_append:${CMAKE_CURRENT_SOURCE_DIR}/package/manual"
+    "PYTHONPATH=path_list_append:${PROJECT_SOURCE_DIR}/examples/python")
 
 # `needs` is the fixture that must have run first. The rest is the command.
 function(add_python_test name needs)

@@ -4,7 +4,8 @@ import tempfile
 from pathlib import Path
 
 import torch
-from binding import Error, TestCase, capi
+from binding import TestCase, capi
+from torch_capi import Error
 
 
 def flattened(value, name=None):
@@ -60,10 +61,11 @@ class FileTestCase(TestCase):
             self.assertEqual(capi.weights_file_describe(file, name), [tensor.dtype, list(tensor.shape)])
 
     def assert_fails(self, kind, cause, function, *arguments):
-        with self.assertRaisesRegex(Error, cause) as caught:
+        with self.assertRaises(Error) as caught:
             function(*arguments)
+        self.assertRegex(caught.exception.message, cause)
         self.assertEqual(caught.exception.kind, kind)
-        return str(caught.exception)
+        return caught.exception.message
 
     def assert_refused(self, data, cause, kind="io"):
         path = self.write(data)

@@ -5,7 +5,8 @@ import weakref
 
 import numpy as np
 import torch
-from binding import LIBRARY, Error, Handle, TestCase, capi, invoke, new_capsule
+from binding import TestCase, capi, library, new_capsule
+from torch_capi import Error
 
 FRESH, USED = b"dltensor_versioned", b"used_dltensor_versioned"
 capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
@@ -20,20 +21,13 @@ def take(producer):
     capsule = producer.__dlpack__(max_version=(1, 0))
     pointer = capsule_pointer(capsule, FRESH)
     rename_capsule(capsule, USED)
-    return pointer
-
-
-def made_by(symbol, *words):
-    """A result that stays a handle, so that Python has no reference to the tensor."""
-    out = ctypes.c_void_p()
-    invoke(symbol, *words, ctypes.byref(out))
-    return Handle(out.value)
+    return ctypes.c_void_p(pointer)
 
 
 def floats_of(handle, count):
-    values = (ctypes.c_float * count)()
-    invoke("capi_m_tensor_copy_to", handle, values, ctypes.c_int64(4 * count))
-    return list(values)
+    values = np.empty(count, dtype=np.float32)
+    library.tensor_copy_to(handle, values)
+    return values.tolist()
 
 
 class Offer:
@@ -59,8 +53,8 @@ class DlPack(TestCase):
                 memory = weakref.ref(array)
                 producer = through(array)
                 del array
-                ours = made_by("capi_m_tensor_from_dlpack", ctypes.c_void_p(take(producer)))
-                invoke("capi_m_tensor_neg_", ours, None)
+                ours = library.tensor_from_dlpack(take(producer))
+                library.tensor_neg_(ours)
                 producer[0] = 7
                 if producer_first:
                     del producer
@@ -77,14 +71,12 @@ class DlPack(TestCase):
         for consume in (np.from_dlpack, torch.from_dlpack):
             for ours_first in (True, False):
                 before = live_bytes()
-                ours = made_by("capi_m_ones_l", ctypes.byref(ctypes.c_int64(4)), ctypes.c_int64(1))
-                pointer = ctypes.c_void_p()
-                invoke("capi_m_tensor_to_dlpack", ours, ctypes.byref(pointer))
-                consumer = consume(Offer(pointer))
-                invoke("capi_m_tensor_neg_", ours, None)
+                ours = library.ones_l([4])
+                consumer = consume(Offer(library.tensor_to_dlpack(ours)))
+                library.tensor_neg_(ours)
                 consumer[0] = 7
                 if ours_first:
-                    LIBRARY.capi_m_release(ours)
+                    library.release(ours)
                     self.assertEqual(consumer.tolist(), [7, -1, -1, -1])
                 else:
                     del consumer

@@ -3,25 +3,18 @@
 import random
 
 import torch
-from binding import MANIFEST, Error, Index, TestCase, capi
-
-KINDS = MANIFEST["enums"]["index_kind"]
+from binding import TestCase, capi
+from torch_capi import Error
 
 
 def translate(subscript):
     indices, tensors = [], []
     for item in subscript:
-        if isinstance(item, slice):
-            indices.append(
-                Index(KINDS["slice"], item.start or 0, 2**63 - 1 if item.stop is None else item.stop, item.step)
-            )
-        elif isinstance(item, torch.Tensor):
-            indices.append(Index(KINDS["tensor"], len(tensors)))
+        if isinstance(item, torch.Tensor):
+            indices.append({"tensor": len(tensors)})
             tensors.append(item)
-        elif item is None or item is ...:
-            indices.append(Index(KINDS["new_axis" if item is None else "ellipsis"]))
         else:
-            indices.append(Index(KINDS["bool" if isinstance(item, bool) else "int"], item))
+            indices.append(item)
     return indices, tensors
 
 

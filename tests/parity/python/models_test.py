@@ -44,15 +44,13 @@ def unboxed(value):
 
 
 def method(module, name, *arguments, **keywords):
-    return unboxed(
-        capi.script_module_call(module, name, [boxed(a) for a in [*arguments, *keywords.values()]], keywords)
-    )
+    values = [boxed(a) for a in [*arguments, *keywords.values()]]
+    return unboxed(capi.script_module_call(module, name, values, list(keywords)))
 
 
 def operator(name, *arguments, **keywords):
-    results = [
-        unboxed(r) for r in capi.operator_call(name, [boxed(a) for a in [*arguments, *keywords.values()]], keywords)
-    ]
+    values = [boxed(a) for a in [*arguments, *keywords.values()]]
+    results = [unboxed(r) for r in capi.operator_call(name, values, list(keywords))]
     return results[0] if len(results) == 1 else tuple(results)
 
 
@@ -203,12 +201,11 @@ class TwoInTwoOut(torch.nn.Module):
 
 # Compiled code must find LibTorch in a host that has only loaded us, and privately.
 WITHOUT_TORCH = """
-import ctypes, os, sys
-library, model = ctypes.CDLL(sys.argv[1], ctypes.RTLD_LOCAL), ctypes.c_void_p()
-library.capi_m_aoti_model_load.restype = library.capi_operator_load_library.restype = ctypes.c_void_p
-assert not library.capi_m_aoti_model_load(os.fsencode(sys.argv[2]), None, None, ctypes.byref(model))
-assert not library.capi_operator_load_library(os.fsencode(sys.argv[3]))
-library.capi_m_release(model)
+import sys, torch_capi
+library = torch_capi.load(sys.argv[1])
+model = library.aoti_model_load(sys.argv[2], None, None)
+library.operator_load_library(sys.argv[3])
+library.release(model)
 """
 
 
@@ -244,9 +241,7 @@ class AotInductor(FileTestCase):
         for batch in (2, 7):
             inputs = [torch.randn(batch, 4), torch.randn(3)]
             assert_close(capi.aoti_model_run(ours, inputs), list(model(*inputs)))
-        subprocess.run(
-            [sys.executable, "-c", WITHOUT_TORCH, BUILD / "lib/libtorch_capi.so", path, CUSTOM_OPS], check=True
-        )
+        subprocess.run([sys.executable, "-c", WITHOUT_TORCH, BUILD, path, CUSTOM_OPS], check=True)
         self.assertEqual(named(capi.aoti_model_metadata(ours))["AOTI_DEVICE_KEY"], "cpu")
         self.assertEqual(pytree.treespec_loads(capi.aoti_model_call_spec(ours)[1]).num_leaves, 2)
         self.assert_fails("runtime", "run_func|inputs", capi.aoti_model_run, ours, inputs[:1])
@@ -259,11 +254,13 @@ class AotInductor(FileTestCase):
 
 
 LOAD_EACH = """
-import ctypes, os, sys
-library = ctypes.CDLL(sys.argv[1])
-library.capi_operator_load_library.restype, library.capi_error_message.restype = ctypes.c_void_p, ctypes.c_char_p
+import sys, torch_capi
+library = torch_capi.load(sys.argv[1])
 for path in sys.argv[2:]:
-    print(library.capi_error_message(ctypes.c_void_p(library.capi_operator_load_library(os.fsencode(path)))).decode())
+    try:
+        library.operator_load_library(path)
+    except torch_capi.Error as error:
+        print(error.message)
 """
 
 
@@ -290,14 +287,7 @@ class Operators(FileTestCase):
             "io", "weights' cannot be loaded: .*ELF", capi.operator_load_library, self.write(bytes(99))
         )
         self.assert_fails("io", "weights' is cut short", capi.operator_load_library, self.write(whole[:5000]))
-        command = [
-            sys.executable,
-            "-c",
-            LOAD_EACH,
-            BUILD / "lib/libtorch_capi.so",
-            CUSTOM_OPS,
-            *[self.write(whole)] * 2,
-        ]
+        command = [sys.executable, "-c", LOAD_EACH, BUILD, CUSTOM_OPS, *[self.write(whole)] * 2]
         self.assertRegex(
             subprocess.check_output(command, text=True), "(?s)weights' failed to register.*an earlier library"
         )
