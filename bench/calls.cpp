@@ -113,7 +113,7 @@ auto foreach_add() {
   };
 }
 
-// The baselines run on LibTorch's own allocator.
+// Most baselines run on LibTorch's own allocator.
 void choose_allocator(bool stock) {
   static c10::Allocator* const ours = c10::GetCPUAllocator();
   c10::SetCPUAllocator(stock ? c10::GetDefaultCPUAllocator() : ours);
@@ -126,7 +126,7 @@ double median(std::vector<double>& values) {
 
 // A shared machine's speed drifts by more than a wrapper costs. So the two take turns in bursts of well under a
 // millisecond, and the figure is the median over the pairs.
-void compare(const std::string& name, int burst, auto theirs, auto ours) {
+void compare(const std::string& name, int burst, auto theirs, auto ours, bool stock_baseline = true) {
   const auto nanoseconds = [burst](auto call) {
     const auto start = std::chrono::steady_clock::now();
     for (int i = 0; i < burst; ++i) call();
@@ -136,7 +136,7 @@ void compare(const std::string& name, int burst, auto theirs, auto ours) {
     std::vector<double> baselines;
     std::vector<double> ratios;
     while (state.KeepRunning()) {
-      choose_allocator(true);
+      choose_allocator(stock_baseline);
       baselines.push_back(nanoseconds(theirs));
       choose_allocator(false);
       ratios.push_back(nanoseconds(ours) / baselines.back());
@@ -149,6 +149,7 @@ void compare(const std::string& name, int burst, auto theirs, auto ours) {
 template <class Layer>
 void compare_all(const std::string& layer) {
   compare("add/" + layer, 300, add_cpp(), add<Layer>());
+  compare("same_allocator/" + layer, 300, add_cpp(), add<Layer>(), /*stock_baseline=*/false);
   compare("sort/" + layer, 60, sort_cpp(), sort<Layer>());
   compare("cat/" + layer, 30, cat_cpp(), cat<Layer>());
   compare("foreach/" + layer, 2, foreach_cpp(), foreach_add<Layer>());

@@ -1,4 +1,4 @@
-"""Runs the benchmarks and their baselines, and prints the table of docs/reference/performance.md. scripts/bench starts it."""
+"""Runs the benchmarks for scripts/bench, and prints the table of docs/reference/performance.md."""
 
 import argparse
 import json
@@ -55,6 +55,7 @@ def call_rows(programs: Path) -> Iterator[Row]:
 
     titles = {
         "add": "2x2 `add` and its release",
+        "same_allocator": "The same, with C++ on torch-capi's allocator",
         "sort": "`sort_tlb`",
         "cat": "`cat` of 100",
         "foreach": "`_foreach_add_ls` of 100",
@@ -62,7 +63,8 @@ def call_rows(programs: Path) -> Iterator[Row]:
     for name, title in titles.items():
         ratios = (f"{layer} {figure(f'{name}/{layer}', 'ratio'):.2f}" for layer in ("unmanaged", "managed"))
         base = min(entry["baseline"] for entry in entries if entry["name"].startswith(f"{name}/"))
-        yield title, f"C++, {base:,.0f} ns", ", ".join(ratios), f"Python {in_python[name] / base:.2f}"
+        others = f"Python {in_python[name] / base:.2f}" if name in in_python else ""
+        yield title, f"C++, {base:,.0f} ns", ", ".join(ratios), others
     ours, theirs = (figure(name) / figure(name, threads=2) for name in ("threads/managed", "threads/cpp"))
     yield "Managed `add` on 2 threads, one argument", "1 thread", f"{ours:.2f} times as fast", f"C++ {theirs:.2f}"
     growth = figure("live/10000000") / figure("live/1000")

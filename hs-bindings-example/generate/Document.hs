@@ -36,15 +36,20 @@ readBytes path = do
 -- | Bytes that are not UTF-8 are replaced, since they may be in a setting that is never read. This runs aeson's parser
 -- itself because @eitherDecode@ does not say where it stopped.
 readDocument :: FilePath -> IO Document
-readDocument path = decode . encodeUtf8 . decodeUtf8With lenientDecode =<< readBytes path
+readDocument path = decode mostRepairs . encodeUtf8 . decodeUtf8With lenientDecode =<< readBytes path
   where
-    decode bytes = case parse (json' <* skipSpace <* endOfInput) bytes `feed` "" of
+    -- Each repair parses the file again.
+    mostRepairs = 100 :: Int
+    decode repairs bytes = case parse (json' <* skipSpace <* endOfInput) bytes `feed` "" of
       Done _ object@(Object _) -> pure (Document path object)
       Done _ _ -> fail (path ++ " does not hold a JSON object")
       Fail rest _ _ | not (B.null rest) -> do
         let before = B.take (B.length bytes - B.length rest) bytes
             line = 1 + B.count '\n' before
-        maybe (fail (path ++ " is not valid JSON in UTF-8: see line " ++ show line)) decode (repair before rest)
+        case repair before rest of
+          Just repaired | repairs > 0 -> decode (repairs - 1) repaired
+          Just _ -> fail (path ++ " has more than " ++ show mostRepairs ++ " values that JSON lacks, such as NaN")
+          Nothing -> fail (path ++ " is not valid JSON in UTF-8: see line " ++ show line)
       _ -> fail (path ++ " is not valid JSON: it ends too soon")
 
 -- | Python writes three things that aeson refuses. Given the text before and after the place where the parser stopped,
