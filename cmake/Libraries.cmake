@@ -59,5 +59,6 @@ function(capi_add_sanitized_copy library version_script)
   target_link_libraries(${name} PRIVATE capi_sanitizers)
   target_precompile_headers(${name} REUSE_FROM capi_sanitized_headers)
   set_target_properties(${name} PROPERTIES
-    EXCLUDE_FROM_ALL ON OUTPUT_NAME ${library} LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/sanitized/lib")
+    EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF
+    OUTPUT_NAME ${library} LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/sanitized/lib")
 endfunction()

@@ -218,8 +218,8 @@ end
 local function call(entry, symbol, args)
   if args.n ~= #entry.params then
     fail("invalid_argument", ("%s takes %d arguments, but got %d"):format(entry.name, #entry.params, args.n))
-  elseif not entry.constant_time then -- before the call, so that a deleter's error loses no result
-    run_deleters()
+  elseif not entry.constant_time and entry.name ~= "memory_collected" then -- which would recurse
+    run_deleters() -- before the call, so that a deleter's error loses no result
     if capi.memory_collection_due() then capi.collect() end
   end
   local c_args, loans, outputs = {}, {}, {}

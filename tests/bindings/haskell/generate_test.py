@@ -253,6 +253,7 @@ class Mistakes(TestCase):
         self.assert_fails(run("--model", self.folder / "nowhere", "a"), 1, "modèle/nowhere is not a folder")
         self.assert_refused("config.json", lambda _: None, "config.json is missing")
         self.assert_refused("config.json", lambda _: b'{\n"a": 1\n"b": 2}', "see line 3")
+        self.assert_refused("config.json", lambda _: b'{"a": [' + b"NaN," * 101 + b"0]}", "more than 100 values")
         self.assert_refused("model.safetensors", lambda _: None, "neither model.safetensors")
         self.assert_refused("model.safetensors", half, "modèle/model.safetensors")
         self.assert_refused("tokenizer.json", lambda _: None, "neither tokenizer.json")

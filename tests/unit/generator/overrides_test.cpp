@@ -29,7 +29,7 @@ TEST_F(Overrides, AnOperatorThatRunsAutogradCallsTheHost) {
   EXPECT_THAT(wrappers(), testing::Not(HasSubstr("BackwardPass")));
   write("spec/overrides.yaml", "- {operators: ['aten::g'], runs_autograd: true, reason: r}");
   run();
-  EXPECT_THAT(wrappers(), HasSubstr("const runtime::BackwardPass pass;\n    store(at::_ops::g::call("));
+  EXPECT_THAT(wrappers(), HasSubstr("const runtime::BackwardPass pass;\n    at::_ops::g::call("));
   EXPECT_EQ(function("g_t")["calls_host"], true);
   EXPECT_EQ(function("g_t")["repeatable"], false);
   EXPECT_EQ(function("f_t")["calls_host"], false);
