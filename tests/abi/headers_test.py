@@ -48,7 +48,17 @@ class Headers(unittest.TestCase):
             return symbols(lambda function: function["name"] in names)
 
         basics = of_topic("base") | symbols(lambda function: function["kind"] == "layer")
-        for topic in ("base", "memory", "device", "tensor", "autograd", "weights", "optim", "distributed", "models"):
+        for topic in (
+            "base",
+            "memory",
+            "device",
+            "tensor",
+            "autograd",
+            "weights",
+            "optim",
+            "distributed",
+            "models",
+        ):
             self.assertEqual(declared(f"{topic}.h"), basics | of_topic(topic), topic)
         transfers = symbols(lambda function: function["name"].endswith(("_from_unmanaged", "_to_unmanaged")))
         self.assertEqual(declared("transfer.h"), basics | transfers)
@@ -72,7 +82,10 @@ class Headers(unittest.TestCase):
 
     def test_an_ignored_error_is_a_warning_only_on_request(self):
         program = "#include <capi/capi.h>\nint main(void) {{\n  {};\n  capi_u_release(NULL);\n}}\n"
-        ignores, checks = program.format("capi_manual_seed(1)"), program.format("capi_error_release(capi_manual_seed(1))")
+        ignores, checks = (
+            program.format("capi_manual_seed(1)"),
+            program.format("capi_error_release(capi_manual_seed(1))"),
+        )
         to_nowhere, on = ["-c", "-o", os.devnull], "-DCAPI_WARN_IGNORED_ERRORS"
         for compiler in (C, CXX):
             self.assertEqual(compiled(compiler, ignores, *to_nowhere).stderr, "")

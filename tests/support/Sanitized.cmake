@@ -12,6 +12,7 @@ function(add_sanitized_program program)
   get_target_property(exports ${program} ENABLE_EXPORTS)
   set_target_properties(sanitized_${program} PROPERTIES
     OUTPUT_NAME ${program} RUNTIME_OUTPUT_DIRECTORY "${folder}/bin" LINKER_LANGUAGE CXX ENABLE_EXPORTS ${exports})
+  add_dependencies(sanitized_${program} ${program})
   add_dependencies(sanitized sanitized_${program})
 endfunction()
 
@@ -20,7 +21,8 @@ function(add_sanitized_test name)
   set_tests_properties(sanitized_${name} PROPERTIES LABELS sanitized)
 endfunction()
 
-set(support $<TARGET_OBJECTS:test_support> test_settings capi_libtorch GTest::gmock_main)
+# The archive by its path, since the target would bring the ordinary library with it.
+set(support $<TARGET_FILE:test_support> test_settings capi_libtorch GTest::gmock_main)
 foreach(name managed core unmanaged runtime devices)
   add_sanitized_program(${name}_tests ${support})
   add_sanitized_test(${name} sanitized_${name}_tests --gtest_brief=1)

@@ -22,7 +22,8 @@ const nlohmann::json& manifest_function(const std::string& name) {
 }
 
 void* library_symbol(const std::string& name) {
-  static void* const library = dlopen(CAPI_TEST_LIBRARY, RTLD_NOW);
+  // By its SONAME, so that it is the copy which this program is linked to.
+  static void* const library = dlopen("libtorch_capi.so.1", RTLD_NOW);
   return library != nullptr ? dlsym(library, name.c_str()) : nullptr;
 }
 
