@@ -107,3 +107,12 @@ function(capi_libtorch_search_path libraries result)
   list(REMOVE_DUPLICATES path)
   set(${result} "${path}" PARENT_SCOPE)
 endfunction()
+
+# Gives a target that is installed the same RPATH in the build tree. Otherwise CMake pads that one with empty entries,
+# to make room for the other, and the loader takes an empty entry for the working folder.
+function(capi_set_search_path name)
+  set(path ${ARGN} ${CMAKE_INSTALL_RPATH})
+  list(REMOVE_DUPLICATES path)
+  set_target_properties(${name} PROPERTIES
+    INSTALL_RPATH "${path}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+endfunction()

@@ -43,9 +43,8 @@ function(capi_add_library name version_script)
     LINKER:-Bsymbolic-functions  # a managed wrapper calls its twin directly
     LINKER:-z,nodelete)          # threads and tensors hold pointers to our code, so dlclose must leave it
   capi_libtorch_search_path("$ORIGIN" search_path)
-  list(APPEND search_path ${CMAKE_INSTALL_RPATH})
+  capi_set_search_path(${name} ${search_path})
   set_target_properties(${name} PROPERTIES
-    INSTALL_RPATH "${search_path}"
     VERSION 1.${PROJECT_VERSION}
     SOVERSION 1
     LINK_DEPENDS "${version_script}")

@@ -15,6 +15,7 @@ target_link_libraries(capi_generator
 
 add_executable(torch-capi-gen main.cpp)
 target_link_libraries(torch-capi-gen PRIVATE capi_generator capi_warnings CLI11::CLI11)
+capi_set_search_path(torch-capi-gen)
 
 # It runs once a build, for seconds, so optimizing it would take longer than it saves.
 target_compile_options(capi_generator PRIVATE -O0)

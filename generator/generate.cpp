@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "emit/emit.h"
-#include "model/effects.h"
 #include "model/naming.h"
+#include "model/overrides.h"
 #include "parse/declarations.h"
 #include "parse/lock.h"
 #include "parse/spec.h"
@@ -19,7 +19,7 @@ Model build_model(const Request& request, Spec spec, const Lock& lock) {
       parse_declarations(request.declarations, read_entry_points(request.libtorch_include), model.spec);
   model.functions = within(fmt::format("naming {} by {}", request.declarations.string(), request.spec.string()),
                            [&] { return name_functions(std::move(operators), model.spec, lock); });
-  within(request.spec.string(), [&] { assign_effects(model.functions, model.spec.overrides); });
+  within(request.spec.string(), [&] { apply_overrides(model.functions, model.spec.overrides); });
   return model;
 }
 
@@ -27,8 +27,8 @@ Files emit_all(const Model& model, const Request& request) {
   Files files;
   for (const Files& part :
        {emit_headers(model), emit_manifest(model), emit_reference(model), emit_exports(model),
-        emit_core_tables(model), emit_runtime(model), emit_haskell(model), emit_haskell_types(model),
-        emit_unmanaged(model, request.shards), emit_managed(model, request.shards)}) {
+        emit_core_tables(model), emit_preconditions(model), emit_runtime(model), emit_haskell(model),
+        emit_haskell_types(model), emit_unmanaged(model, request.shards), emit_managed(model, request.shards)}) {
     for (const auto& [path, text] : part) files[request.output / path] = text;
   }
   return files;

@@ -7,10 +7,11 @@ capi_add_libtorch_headers(capi_headers)
 # What every call and every allocation goes through has the build type's own optimization. The rest spends its time in
 # LibTorch, so that more than -O1 would only make the build longer.
 file(GLOB every_call CONFIGURE_DEPENDS process/*.cpp core/*.cpp unmanaged/*.cpp managed/*.cpp runtime/memory/*.cpp)
-file(GLOB_RECURSE features CONFIGURE_DEPENDS runtime/*.cpp)
+file(GLOB_RECURSE features CONFIGURE_DEPENDS runtime/*.cpp checks/*.cpp)
 list(REMOVE_ITEM features ${every_call})
-list(APPEND features
-  "${CAPI_GENERATED}/unmanaged_runtime.cpp" "${CAPI_GENERATED}/managed_runtime.cpp" "${CAPI_GENERATED}/layout_checks.cpp")
+foreach(name unmanaged_runtime managed_runtime layout_checks preconditions)
+  list(APPEND features "${CAPI_GENERATED}/${name}.cpp")
+endforeach()
 
 capi_add_part(capi_features -O1 ${features})
 capi_add_part(capi_unmanaged_operators -O1 ${CAPI_UNMANAGED_OPERATORS})

@@ -35,10 +35,14 @@ capi_compile_together(test_support)
 target_link_libraries(test_support PUBLIC test_settings torch_capi capi_libtorch)
 target_precompile_headers(test_support PRIVATE <ATen/ATen.h> <gmock/gmock.h> <nlohmann/json.hpp>)
 
-# Makes the program <name>_tests from the C++ files of those folders. Loading LibTorch for each case would take longer
-# than the cases, so one program holds many.
+# Makes the program <name>_tests from the C++ files of those folders, or only from the FILES that a pattern names.
+# Loading LibTorch for each case would take longer than the cases, so one program holds many.
 function(add_libtorch_tests name)
-  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" FILES "")
+  if(NOT arg_FILES)
+    set(arg_FILES *.cpp)
+  endif()
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS APPEND /${arg_FILES} OUTPUT_VARIABLE patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_executable(${name}_tests ${sources})
   capi_compile_together(${name}_tests AS_ONE)
@@ -73,6 +77,7 @@ if(CAPI_SANITIZE)
   return()
 endif()
 add_subdirectory(fuzz)
+include(parity/crashes/Tests.cmake)
 include(bindings/examples/Tests.cmake)
 if(CAPI_INSTALL AND CAPI_BUILD_THC)
   include(package/install/Tests.cmake)

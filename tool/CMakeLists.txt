@@ -18,5 +18,4 @@ target_link_options(torch-capi PRIVATE LINKER:--disable-new-dtags)
 target_compile_definitions(torch-capi PRIVATE
   CAPI_TOOL_VERSION="${PROJECT_VERSION}" CAPI_TOOL_TO_DATA="${to_data}"
   CAPI_TOOL_LIBRARY="$<TARGET_SONAME_FILE_NAME:torch_capi>")
-set_target_properties(torch-capi PROPERTIES
-  BUILD_RPATH "$ORIGIN/../lib;${CAPI_TORCH_LIB}" INSTALL_RPATH "$ORIGIN/${to_libraries};${libtorch_path}")
+capi_set_search_path(torch-capi "$ORIGIN/${to_libraries}" "$ORIGIN/../lib" ${libtorch_path})

@@ -1,7 +1,9 @@
 // What the hand-written C++ needs to know of spec/ and of the type table.
+#include <cmath>
 #include <set>
 
 #include "emit/emit.h"
+#include "model/defaults.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -74,10 +76,28 @@ std::string object_arguments(const Spec& spec) {
                      fmt::join(includes, "\n"), helpers);
 }
 
+// The defaults that LibTorch may misread under the host's locale.
+std::string fractional_defaults(const Model& model) {
+  std::set<std::string> rows;
+  for (const Function& function : model.functions) {
+    if (!function.op) continue;
+    const std::string name = operator_of(function.target);
+    const std::string overload = function.target.substr(std::min(name.size() + 1, function.target.size()));
+    for (const Argument& argument : function.op->arguments) {
+      const double* const value = argument.default_value ? std::get_if<double>(&*argument.default_value) : nullptr;
+      if (value == nullptr || *value == std::trunc(*value)) continue;
+      rows.insert(fmt::format("{{{}, {}, {}, {}}},\n", quote(name), quote(overload), quote(argument.param.name),
+                              show_double(*value)));
+    }
+  }
+  return fmt::format("{}{}", kBanner, fmt::join(rows, ""));
+}
+
 }  // namespace
 
 Files emit_core_tables(const Model& model) {
   return {{"generated/enum_pairs.inc", enum_pairs(model.spec)},
+          {"generated/fractional_defaults.inc", fractional_defaults(model)},
           {"generated/layout_checks.cpp", layout_checks(model.spec)},
           {"generated/handle_kinds.h", handle_kinds(model.spec)},
           {"generated/declared/objects.h", object_classes(model.spec)},

@@ -22,6 +22,9 @@ Files emit_locks(const Model& model);
 // The C++ declarations of src/runtime, and their unmanaged wrappers.
 Files emit_runtime(const Model& model);
 
+// For each overload that has a precondition, the function check_<name in at::_ops>; and a table of them by name.
+Files emit_preconditions(const Model& model);
+
 // The wrappers of each layer, in `shards` files that compile side by side.
 Files emit_unmanaged(const Model& model, size_t shards);
 Files emit_managed(const Model& model, size_t shards);

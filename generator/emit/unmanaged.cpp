@@ -32,6 +32,18 @@ std::string option_fields(const Operator& op) {
       op.default_unpinned ? ".value_or(false)" : "");
 }
 
+// The statement that runs the precondition, on values converted as for reading.
+std::string precondition_call(const Function& function, const std::vector<Argument>& arguments,
+                              const CSignature& c) {
+  std::vector<std::string> values;
+  for (const size_t i : function.precondition.reads) {
+    Argument argument = arguments[i];
+    argument.param.is_mutable = argument.symbolic = false;
+    values.push_back(fmt::format("boxed({})", from_c(argument, c.params[i])));
+  }
+  return fmt::format("if (checks::enabled) checks::check_{}({{{}}});\n    ", function.op->cpp_name, join(values));
+}
+
 std::string call_site(const Names& names) {
   const Operator& op = *names.front()->op;
   const std::vector<Argument> arguments = published_arguments(names);
@@ -39,7 +51,13 @@ std::string call_site(const Names& names) {
   for (const Argument& argument : arguments) whole.params.push_back(argument.param);
   const CSignature c = c_signature(whole, Layer::Unmanaged);
 
-  std::string prelude = names.front()->effects.runs_autograd ? "const runtime::BackwardPass pass;\n    " : "";
+  std::string declaration;
+  std::string prelude;
+  if (!names.front()->precondition.checks.empty()) {
+    declaration = fmt::format("namespace capi::checks {{ void check_{}(Boxed given); }}\n", op.cpp_name);
+    prelude = precondition_call(*names.front(), arguments, c);
+  }
+  if (names.front()->effects.runs_autograd) prelude += "const runtime::BackwardPass pass;\n    ";
   bool has_options = false;
   std::vector<std::string> values;
   for (const size_t i : op.call_order) {
@@ -64,8 +82,8 @@ std::string call_site(const Names& names) {
   std::vector<std::string> params = c.declarations();
   params.insert(params.begin(), "const char* function");
   return fmt::format(
-      "// {}\n{}static capi_error* call_{}({}) {{\n  return guard(function, [&] {{\n    {}{}\n  }});\n}}\n\n",
-      op.schema, names.size() > 1 ? "[[gnu::noinline]] " : "", op.cpp_name, join(params), prelude,
+      "// {}\n{}{}static capi_error* call_{}({}) {{\n  return guard(function, [&] {{\n    {}{}\n  }});\n}}\n\n",
+      op.schema, declaration, names.size() > 1 ? "[[gnu::noinline]] " : "", op.cpp_name, join(params), prelude,
       store_results(call, c));
 }
 

@@ -121,11 +121,27 @@ struct HandWritten {
   bool partial_effects = false;  // a call that fails may have changed something that no '!' shows
 };
 
+// A call of a function in src/checks, or one of its arguments: another call, an operator's argument, or an integer.
+struct Check {
+  enum class Form { Call, Argument, Integer };
+
+  Form form = Form::Call;
+  std::string text;  // the function's name, the argument's name, or the digits
+  std::vector<Check> arguments{};
+};
+
 // An entry of spec/overrides.yaml: what holds for some operators, though their schemas do not say so.
 struct Override {
-  std::vector<std::string> operators;  // shell patterns, for names such as aten::sort.values
+  std::vector<std::string> operators;  // shell patterns, for names such as sort or sort.values
   std::vector<std::string> writes;     // shell patterns, for the names of arguments
   bool runs_autograd = false;
+  std::vector<Check> checks{};
+};
+
+// What must hold before an overload's kernel runs.
+struct Precondition {
+  std::vector<Check> checks;
+  std::vector<size_t> reads;  // the arguments that those name, as indices in Operator::arguments
 };
 
 // What a call may do besides returning its results, which a binding must know to make it safely.
@@ -154,6 +170,7 @@ struct Function : Published {
   std::vector<size_t> argument_of;  // for each parameter, its index in op->arguments
   std::shared_ptr<const HandWritten> hand_written;
   Effects effects{};
+  Precondition precondition{};
 
   [[nodiscard]] bool is_operator() const { return kind == Kind::Function || kind == Kind::Method; }
   [[nodiscard]] bool available() const { return op || hand_written; }

@@ -96,11 +96,29 @@ void parse_objects(const std::filesystem::path& path, Spec& spec) {
   spec.types = within(path.string(), [&] { return std::make_unique<TypeTable>(spec.objects); });
 }
 
+Check parse_check(std::string_view text) {
+  const size_t open = text.find('(');
+  if (open == std::string_view::npos) {
+    if (text.find_first_of("-0123456789") == 0) return {Check::Form::Integer, std::to_string(integer(text))};
+    return {Check::Form::Argument, identifier(text)};
+  }
+  Check call{Check::Form::Call, identifier(text.substr(0, open))};
+  text.remove_prefix(open);
+  for (const std::string_view piece : split_list(take_parenthesized(text)))
+    call.arguments.push_back(parse_check(piece));
+  if (!text.empty()) throw Error("unexpected '{}' after the call of '{}'", text, call.text);
+  return call;
+}
+
 Override parse_override(const YAML::Node& node) {
-  allow_only(node, {"operators", "writes", "runs_autograd", "reason"});
+  allow_only(node, {"operators", "writes", "runs_autograd", "checks", "reason"});
   Override entry{texts_field(node, "operators"), texts_field(node, "writes"), flag_field(node, "runs_autograd")};
   if (entry.operators.empty()) throw Error("the list 'operators' is missing");
-  if (entry.writes.empty() && !entry.runs_autograd) throw Error("it overrides nothing");
+  for (const std::string& text : texts_field(node, "checks")) {
+    entry.checks.push_back(parse_check(trim(text)));
+    if (entry.checks.back().form != Check::Form::Call) throw Error("the check '{}' is not a call", text);
+  }
+  if (entry.writes.empty() && !entry.runs_autograd && entry.checks.empty()) throw Error("it overrides nothing");
   if (trim(text_field(node, "reason")).empty()) throw Error("'reason' is empty");
   return entry;
 }

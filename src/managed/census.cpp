@@ -28,6 +28,7 @@ int64_t live_of_kind(size_t kind) noexcept {
 
 std::string leak_report() {
   std::ostringstream report;
+  report.imbue(std::locale::classic());
   report.exceptions(std::ios::badbit);
   for (uint64_t index = 0; index < handle_table.capacity(); ++index) {
     const void* const handle = std::bit_cast<void*>(handle_table.live_handle_at(static_cast<uint32_t>(index)));

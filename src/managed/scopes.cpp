@@ -28,8 +28,10 @@ void release_if_owned(HandleTable::Handle handle, uint64_t scope) noexcept {
 
 }  // namespace
 
+// A scope has a higher number than those around it.
 bool ScopeStack::is_open(uint64_t number) const noexcept {
-  return std::ranges::find(scopes_, number, &Scope::number) != scopes_.end();
+  return !scopes_.empty() &&
+         (innermost() == number || std::ranges::binary_search(scopes_, number, {}, &Scope::number));
 }
 
 bool ScopeStack::enter() noexcept {

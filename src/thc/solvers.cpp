@@ -17,7 +17,7 @@
 #include <ATen/ops/where.h>
 
 #include <algorithm>
-#include <cctype>
+#include <locale>
 #include <string_view>
 
 #include "thc/call.h"
@@ -30,7 +30,7 @@ using Job = Pointer<const char>;
 
 // As in LAPACK, only the first letter counts, in either case.
 char letter_of(const Job& job, std::string_view letters) {
-  const auto letter = static_cast<char>(std::toupper(static_cast<unsigned char>(*job)));
+  const auto letter = std::toupper(*job, std::locale::classic());
   if (letters.find(letter) == std::string_view::npos)
     job.refuse("is '", job.pointer, "', not one of the letters ", letters);
   return letter;

@@ -5,6 +5,7 @@
 #include "core/handle_bit.h"
 #include "core/list_check.h"
 #include "runtime/autograd/autograd_ctx.h"
+#include "runtime/base/c_locale.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/thread_modes.h"
 #include "unmanaged/handles.h"
@@ -24,6 +25,7 @@ class Callback {
   template <class... Arguments>
   void operator()(Arguments... arguments) const {
     const runtime::ModeFence fence;
+    const runtime::HostLocale locale;
     if (capi_error* error = function_(context_->get(), arguments...)) throw_host_error(error);
   }
 

@@ -16,6 +16,12 @@ bool has_fixed_storage(const at::Tensor& tensor) noexcept {
   return storage && !storage.resizable() && !tensor.is_nested() && !tensor.is_quantized();
 }
 
+// The first test is much the faster, and nearly always enough.
+const c10::TensorImpl* as_tensor(const c10::intrusive_ptr_target& object) noexcept {
+  return typeid(object) == typeid(c10::TensorImpl) ? static_cast<const c10::TensorImpl*>(&object)
+                                                   : dynamic_cast<const c10::TensorImpl*>(&object);
+}
+
 capi_u_tensor release_as_handle(at::Tensor& tensor) noexcept {
   return tensor.defined() ? reinterpret_cast<capi_u_tensor>(tensor.unsafeReleaseTensorImpl()) : nullptr;
 }
@@ -34,6 +40,7 @@ void refuse_if_managed(const void* handle, const char* name) {
 }
 
 OwnTensor::OwnTensor(const at::Tensor& tensor) : tensor_(tensor) {
+  earlier_graph_.keep(*tensor.unsafeGetTensorImpl());
   if (!has_fixed_storage(tensor)) return;
   before_ = {at::DimVector(tensor.sizes()), at::DimVector(tensor.strides()), tensor.storage_offset()};
 }
@@ -131,7 +138,11 @@ void* capi_u_retain(void* handle) {
 // Where LibTorch can no longer be called, it cannot destroy an object either, which is then left to the system.
 void capi_u_release(void* handle) {
   const capi::Visit visit;
-  if (capi::Visit::obstacle() == nullptr) capi::Object::reclaim(static_cast<c10::intrusive_ptr_target*>(handle));
+  if (handle == nullptr || capi::Visit::obstacle() != nullptr) return;
+  capi::runtime::GraphKeeper graph;
+  const auto object = capi::Object::reclaim(static_cast<c10::intrusive_ptr_target*>(handle));
+  if (object.use_count() != 1) return;
+  if (const c10::TensorImpl* tensor = capi::as_tensor(*object)) graph.keep(*tensor);
 }
 
 void capi_u_release_array(const void* handles, int64_t count) {

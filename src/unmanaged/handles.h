@@ -11,6 +11,7 @@
 
 #include "core/arguments.h"
 #include "core/results.h"
+#include "runtime/base/graph_keeper.h"
 
 namespace capi {
 
@@ -82,6 +83,7 @@ class OwnTensor {
     int64_t offset;
   };
 
+  runtime::GraphKeeper earlier_graph_;  // which detach_ would free
   at::Tensor tensor_;
   std::optional<Geometry> before_;  // only where the storage cannot grow
 };

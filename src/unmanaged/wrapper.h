@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "checks/preconditions.h"
 #include "core/arguments.h"
 #include "core/dimnames.h"
 #include "core/options.h"
@@ -18,6 +19,15 @@
                gnu::alias("capi_u_" #name)]] decltype(capi_u_##name) capi_bare_##name __asm__(#name)
 
 namespace capi {
+
+// An argument as a precondition takes it.
+template <class Value>
+[[gnu::noinline]] c10::IValue boxed(const Value& value) {
+  return c10::IValue(value);
+}
+
+inline c10::IValue boxed(const BorrowedOptional& tensor) { return boxed<std::optional<at::Tensor>>(tensor); }
+inline c10::IValue boxed(const Options& options) { return boxed(options.dtype); }
 
 template <class Value, class Out>
 [[gnu::noinline]] void store(Value&& value, Out out) {

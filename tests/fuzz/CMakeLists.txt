@@ -1,5 +1,5 @@
 # Every build compiles the harnesses, so that they do not rot. Only scripts/fuzz links them, with clang.
-set(formats safetensors pickle zip)
+set(formats safetensors pickle zip aoti)
 list(TRANSFORM formats APPEND _fuzz.cpp OUTPUT_VARIABLE harnesses)
 add_library(fuzz_settings INTERFACE)
 target_include_directories(fuzz_settings INTERFACE .. ../../src)
@@ -15,7 +15,8 @@ endif()
 find_package(ZLIB REQUIRED)
 file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ../../src/runtime/weights/*.cpp)
 list(FILTER parsers EXCLUDE REGEX "/weights_[a-z]*\\.cpp$")
-add_library(parsers OBJECT ${parsers} ../../src/runtime/base/bounds.cpp ../../src/runtime/base/refusals.cpp)
+add_library(parsers OBJECT ${parsers} ../../src/runtime/base/bounds.cpp ../../src/runtime/base/refusals.cpp
+  ../../src/runtime/models/aoti_inputs.cpp)
 target_link_libraries(parsers PUBLIC fuzz_settings ZLIB::ZLIB nlohmann_json::nlohmann_json)
 add_custom_target(fuzzers)
 foreach(format IN LISTS formats)

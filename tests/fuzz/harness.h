@@ -18,8 +18,8 @@ inline void check_within_its_storage(const at::Tensor& tensor) {
 // Any other exception ends the process, which the fuzzer reports.
 inline void load_or_refuse(std::string bytes, const weights::OpenShard& open_shard) {
   try {
-    const weights::Catalog catalog =
-        weights::read_catalog(weights::in_memory("input", std::move(bytes)), open_shard);
+    const weights::Catalog catalog = weights::read_catalog(weights::in_memory("input", std::move(bytes)),
+                                                           weights::Checksums::Verify, open_shard);
     if (!catalog.entries().empty())
       check_within_its_storage(weights::load_one(catalog, catalog.entries().back(), at::kCPU));
     for (const at::Tensor& tensor : weights::load_all(catalog, at::kCPU)) check_within_its_storage(tensor);

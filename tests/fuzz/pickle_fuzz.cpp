@@ -2,6 +2,6 @@
 #include "fuzz/harness.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-  if (size > 0 && data[0] == '\x80') load_or_refuse({data, size}, no_shard);
+  if (size > 0 && (data[0] == '\x80' || data[0] == 'L')) load_or_refuse({data, size}, no_shard);
   return 0;
 }

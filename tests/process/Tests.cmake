@@ -17,6 +17,10 @@ if(CAPI_SANITIZE)
   return()
 endif()
 
+add_executable(small_stack process/host/linked/small_stack.c)
+target_link_libraries(small_stack PRIVATE torch_capi capi_warnings Threads::Threads)
+add_test(NAME small_stack COMMAND small_stack)
+
 add_libtorch_tests(scarcity process/scarcity)
 add_test(NAME scarcity COMMAND scarcity_tests --gtest_brief=1)
 if(CAPI_TORCH_PYTHON)

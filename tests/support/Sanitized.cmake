@@ -28,11 +28,12 @@ foreach(name managed core unmanaged runtime devices)
   add_sanitized_test(${name} sanitized_${name}_tests --gtest_brief=1)
 endforeach()
 
-# These two take every shape of argument and result through the hand-written conversions.
-add_sanitized_program(sweep_tests ${support} "${FFI_LIBRARY}")
-foreach(suite Dispatch BadArguments)
+# These take every shape of argument and result through the hand-written conversions and checks.
+add_sanitized_program(sweep_tests $<TARGET_OBJECTS:sweep_support> ${support} "${FFI_LIBRARY}" yaml-cpp)
+foreach(suite Dispatch BadArguments Checks)
   add_sanitized_test(sweep_${suite} sanitized_sweep_tests --gtest_brief=1 --gtest_filter=${suite}*)
 endforeach()
+set_tests_properties(sanitized_sweep_Dispatch sanitized_sweep_BadArguments PROPERTIES ENVIRONMENT CAPI_CHECKS=0)
 
 if(CAPI_BUILD_THC)
   add_sanitized_program(thc_tests sanitized_torch_capi_thc)

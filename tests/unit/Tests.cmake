@@ -6,7 +6,8 @@ foreach(folder core unmanaged)
 endforeach()
 
 add_libtorch_tests(runtime unit/base unit/memory unit/tensor unit/autograd unit/weights unit/optim unit/models)
-target_sources(runtime_tests PRIVATE ../src/runtime/memory/block_cache.cpp)
+target_sources(runtime_tests PRIVATE ../src/runtime/memory/block_cache.cpp
+  ../src/runtime/memory/headroom.cpp ../src/runtime/models/aoti_inputs.cpp)
 target_include_directories(runtime_tests PRIVATE ../src)
 add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)
 

@@ -6,9 +6,8 @@
 
 - declare: aoti_model_run(aoti_model self, tensor_list inputs) -> (tensor_list outputs)
   doc: >-
-    Runs the model on its inputs, given in order as a flat list, and returns its outputs. The inputs must have the
-    dtypes, sizes and strides that the model was exported for. The model checks this only if AOTI_RUNTIME_CHECK_INPUTS=1
-    is set in the environment.
+    Runs the model on its inputs, given in order as a flat list, and returns its outputs. An input with another dtype,
+    type of device or shape than the model was exported for is refused. One with other strides is copied first.
   partial_effects: true
 
 - declare: aoti_model_metadata(aoti_model self) -> (string_list keys, string_list values)

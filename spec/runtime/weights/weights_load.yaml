@@ -4,10 +4,19 @@
     sharded checkpoint, or a file written by torch.save, and its format is detected from its content. No code from the
     file is ever run. The tensors own their memory, so they do not depend on the file afterwards.
 
+- declare: weights_load_unverified(string path, device? device) -> (string_list names, tensor_list tensors)
+  doc: >-
+    The same as weights_load, but ignores the checksums of a file that torch.save wrote, as PyTorch does. Use it for a
+    checkpoint that was edited in place, whose checksums are out of date.
+
 - declare: weights_file_open(string path) -> (weights_file result)
   doc: >-
     Opens a file in any format that weights_load accepts, and reads only the description of its tensors, so that they
-    can be loaded one at a time. The file, or each of its shards, stays open until the result is released.
+    can be loaded one at a time. The file stays open until the result is released. So do its shards, as long as the
+    process uses less than half of its limit of open files; the rest are opened again for each read.
+
+- declare: weights_file_open_unverified(string path) -> (weights_file result)
+  doc: The same as weights_file_open, but ignores checksums as weights_load_unverified does.
 
 - declare: weights_file_names(weights_file self) -> (string_list names)
   doc: Returns the names of the tensors, in the order in which the file lists them.

@@ -5,6 +5,7 @@
 #include <torch/csrc/autograd/function.h>
 
 #include "runtime/autograd/backward_pass.h"
+#include "runtime/base/graph_keeper.h"
 #include "runtime/base/optional_tensors.h"
 #include "runtime/base/refusals.h"
 
@@ -51,6 +52,8 @@ at::Tensor tensor_grad(const at::Tensor& self) { return self.grad(); }
 
 // LibTorch's C++ takes any tensor here, and its kernels then trust the sizes.
 void tensor_set_grad(const at::Tensor& self, const std::optional<at::Tensor>& grad) {
+  GraphKeeper graph_of_old_grad;
+  graph_of_old_grad.keep(*self.unsafeGetTensorImpl());
   if (!grad) return self.mutable_grad().reset();
   if (grad->is_same(self)) throw InvalidArgument("grad", "is the tensor itself");
   if (grad->dtype() != self.dtype() || grad->device() != self.device()) {

@@ -2,6 +2,7 @@
 
 #include <ATen/core/Tensor.h>
 
+#include <string>
 #include <vector>
 
 namespace capi::runtime {
@@ -28,5 +29,9 @@ inline std::vector<SparsePart> sparse_parts(const at::Tensor& tensor) {
     default: return {};
   }
 }
+
+// LibTorch makes a sparse tensor with no look at its indices, and its kernels then write wherever those point. This
+// says what is wrong with them, to continue "the tensor ..."; "" if nothing is, or for any other layout.
+std::string sparse_fault(const at::Tensor& tensor);
 
 }  // namespace capi::runtime

@@ -6,13 +6,12 @@
 #include <algorithm>
 
 #include "capi/types.h"
+#include "runtime/base/nested_values.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/value.h"
 
 namespace capi::runtime {
 namespace {
-
-constexpr int kMostNesting = 100;
 
 struct Kind {
   int32_t number;
@@ -47,14 +46,11 @@ int depth_around(const char* name, Values items) {
 
 // TorchScript's isinstance goes by the type that a container says it holds.
 c10::TypePtr common_type(Values items) {
-  const auto type_of = [](const Value* item) {
-    return item->boxed.isTensor() ? c10::TypePtr(c10::TensorType::get()) : item->boxed.type();
-  };
-  if (items.empty()) return c10::AnyType::get();
-  c10::TypePtr first = type_of(items.front());
-  return std::ranges::all_of(items, [&](const Value* item) { return *type_of(item) == *first; })
-             ? first
-             : c10::TypePtr(c10::AnyType::get());
+  std::vector<c10::TypePtr> types;
+  types.reserve(items.size());
+  for (const Value* item : items)
+    types.push_back(item->boxed.isTensor() ? c10::TypePtr(c10::TensorType::get()) : item->boxed.type());
+  return !types.empty() && same_types(types) ? types.front() : c10::TypePtr(c10::AnyType::get());
 }
 
 Ref<Value> part_of(const Value& whole, const c10::IValue& part) {
@@ -69,24 +65,6 @@ const c10::IValue& as(const Value& self, bool is_it, const char* wanted) {
 }  // namespace
 
 std::string kind_in_words(const c10::IValue& value) { return kind_of(value).words; }
-
-c10::IValue unshared(const c10::IValue& value, int depth) {
-  if (depth > kMostNesting) throw Unsupported(c10::str("a value nests deeper than the limit of ", kMostNesting));
-  if (value.isList()) {
-    const c10::impl::GenericList list = value.toList().copy();
-    for (size_t i = 0; i < list.size(); ++i) list.set(i, unshared(list.get(i), depth + 1));
-    return list;
-  }
-  if (value.isGenericDict()) {
-    const c10::impl::GenericDict dict = value.toGenericDict().copy();
-    for (const auto& entry : dict) entry.setValue(unshared(entry.value(), depth + 1));
-    return dict;
-  }
-  if (!value.isTuple()) return value;
-  std::vector<c10::IValue> items;
-  for (const c10::IValue& item : value.toTupleRef().elements()) items.push_back(unshared(item, depth + 1));
-  return c10::ivalue::Tuple::createNamed(std::move(items), value.toTupleRef().type());
-}
 
 Ref<Value> value_none() { return make_value({}); }
 Ref<Value> value_from_bool(bool flag) { return make_value(flag); }

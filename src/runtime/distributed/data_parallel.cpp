@@ -11,6 +11,7 @@
 
 #include "declared/distributed/collectives.h"
 #include "runtime/base/refusals.h"
+#include "runtime/base/sparse_parts.h"
 #include "runtime/distributed/process_group.h"
 #include "runtime/distributed/staging.h"
 
@@ -131,6 +132,9 @@ void process_group_average_grads(ProcessGroup& self, at::TensorList params, std:
     if (param.grad().defined() && param.grad().sizes() != param.sizes()) {
       throw InvalidArgument("params", "has a tensor of the sizes ", param.sizes(), " whose gradient has ",
                             param.grad().sizes());
+    }
+    if (const std::string fault = param.grad().defined() ? sparse_fault(param.grad()) : ""; !fault.empty()) {
+      throw InvalidArgument("params", "has a tensor whose gradient ", fault);
     }
   }
   need_agreement(self, params, most_bytes);

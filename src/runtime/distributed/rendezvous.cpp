@@ -62,7 +62,7 @@ std::pair<StoreRef, std::string> open_store(const Meeting& meeting, const Member
 
 // How often this rank has come to the store before. Python's ranks neither count nor mind.
 int64_t earlier_visits(c10d::Store& store, const Membership& member) {
-  return store.add(c10::str("torch-capi/visits/", member.rank), 1) - 1;
+  return store.add("torch-capi/visits/" + std::to_string(member.rank), 1) - 1;
 }
 
 struct Venue {
@@ -93,7 +93,7 @@ std::shared_ptr<c10d::Backend> join_by(const Meeting& meeting, const Membership&
                                        Deadline deadline) {
   auto [store, local_address, group_number] = find_venue(meeting, member, deadline);
   store = c10::make_intrusive<c10d::PrefixStore>("default_pg", store);
-  store = c10::make_intrusive<c10d::PrefixStore>(c10::str(group_number, "/"), store);
+  store = c10::make_intrusive<c10d::PrefixStore>(std::to_string(group_number) + "/", store);
   const auto hurried =
       c10::make_intrusive<StoreWithDeadline>(member.device.is_cpu() ? "cpu/" : "cuda/", store, deadline);
   const c10::intrusive_ptr<c10d::Backend> backend = connect(hurried, member, local_address);

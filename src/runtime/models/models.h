@@ -5,6 +5,8 @@
 
 #include <memory>
 
+#include "runtime/models/aoti_inputs.h"
+
 namespace torch::inductor {
 class AOTIModelPackageLoader;
 }
@@ -20,10 +22,12 @@ class ScriptModule : public c10::intrusive_ptr_target {
 
 class AotiModel : public c10::intrusive_ptr_target {
  public:
-  explicit AotiModel(std::shared_ptr<torch::inductor::AOTIModelPackageLoader> loaded)
-      : package(std::move(loaded)) {}
+  AotiModel(std::shared_ptr<torch::inductor::AOTIModelPackageLoader> loaded,
+            std::optional<std::vector<ExpectedInput>> expected)
+      : package(std::move(loaded)), inputs(std::move(expected)) {}
 
   const std::shared_ptr<torch::inductor::AOTIModelPackageLoader> package;
+  const std::optional<std::vector<ExpectedInput>> inputs;
 };
 
 }  // namespace capi::runtime

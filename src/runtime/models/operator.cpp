@@ -9,7 +9,9 @@
 #include <climits>
 #include <cstring>
 
+#include "checks/preconditions.h"
 #include "runtime/autograd/backward_pass.h"
+#include "runtime/base/c_locale.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/value.h"
 #include "runtime/models/schema_call.h"
@@ -60,6 +62,7 @@ class Choice {
       if (!reasons_.empty()) throw InvalidArgument("arguments", "does not fit", reasons_);
       throw InvalidArgument("name", "is '", name, "', which no operator has; operator_list gives their names");
     }
+    checks::check_call(best_->schema(), stack_);
     const BackwardPass in_case_it_runs_one;
     best_->callBoxed(stack_);
     std::vector<Ref<Value>> results;
@@ -100,6 +103,7 @@ void operator_load_library(std::string_view path) {
   if (loader_is_broken)
     throw Unsupported("an earlier library failed to register its operators; restart the process");
   check_whole(file);
+  const CLocale locale;
   void* library = nullptr;
   try {
     // glibc declares that it never throws, and the compiler would drop the handler.
@@ -114,6 +118,7 @@ void operator_load_library(std::string_view path) {
 
 std::vector<Ref<Value>> operator_call(std::string_view name, Values arguments,
                                       at::ArrayRef<std::string_view> keywords) {
+  const CLocale locale;
   const size_t dot = name.find('.');
   const std::string stem(name.substr(0, dot));
   const std::string overload(dot == std::string_view::npos || name.ends_with(".default") ? ""
@@ -131,6 +136,7 @@ std::vector<Ref<Value>> operator_call(std::string_view name, Values arguments,
 
 std::tuple<std::vector<std::string>, std::vector<std::string>> operator_list(
     std::optional<std::string_view> prefix) {
+  const CLocale locale;
   std::vector<std::string> names;
   std::vector<std::string> schemas;
   const auto has_prefix = [&](const c10::OperatorName& name) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/nested_values.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/value.h"
 
@@ -134,6 +135,7 @@ IValue conform(const IValue& value, const TypePtr& type) {
 }
 
 IValue fit(const IValue& value, const c10::Argument& argument) {
+  check_expansion(value);
   try {
     // One number stands for all of an int[2].
     if (argument.N() && value.isScalar()) {

@@ -7,8 +7,11 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "process/thread_count.h"
 #include "runtime/autograd/backward_pass.h"
+#include "runtime/base/c_locale.h"
 #include "runtime/base/named_tensors.h"
+#include "runtime/base/nested_values.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/value.h"
 #include "runtime/models/models.h"
@@ -50,6 +53,7 @@ Ref<ScriptModule> load(const weights::SharedSource& source, std::optional<at::De
     throw source->error(
         "is no TorchScript model; weights_load reads what torch.save writes, and aoti_model_load a .pt2 package");
   }
+  const CLocale locale;
   const c10::InferenceMode not_inference(false);  // so that it can be trained later
   try {
     const Module module = torch::jit::load(std::make_shared<SourceAdapter>(source), device.value_or(at::kCPU));
@@ -79,6 +83,39 @@ torch::jit::Method method_named(Module module, std::string_view path) {
   throw InvalidArgument("method", "is '", path, "', but the methods are: ", c10::Join(", ", method_names(module)));
 }
 
+// torch.jit.fork hands its work to a pool of threads, and a forked process has lost them.
+c10::IValue run_function(torch::jit::Function& function, std::vector<c10::IValue> stack) {
+  if (!lost_workers_in_a_fork()) {
+    function.run(stack);
+    return std::move(stack.at(0));
+  }
+  const auto result = function.runAsync(stack, [](const std::function<void()>& task) { task(); });
+  result->waitAndThrow();
+  return result->value();
+}
+
+// As calling the module does in Python: a hook that returns something replaces the arguments or the result.
+c10::IValue run_with_hooks(const torch::jit::Method& forward, std::vector<c10::IValue> stack) {
+  const auto run = [&](torch::jit::Function& function, std::vector<c10::IValue> arguments) {
+    function.getSchema().checkAndNormalizeInputs(arguments);
+    return run_function(function, std::move(arguments));
+  };
+  const auto arguments = [&] { return c10::ivalue::Tuple::create(std::vector(stack.begin() + 1, stack.end())); };
+  const c10::ClassTypePtr type = forward.owner().type();
+  for (torch::jit::Function* hook : type->getForwardPreHooks()) {
+    const c10::IValue given = run(*hook, {stack[0], arguments()});
+    if (given.isNone()) continue;
+    stack.resize(1);
+    std::ranges::copy(given.isTuple() ? given.toTupleRef().elements().asArrayRef() : c10::ArrayRef(given),
+                      std::back_inserter(stack));
+  }
+  c10::IValue result = run(forward.function(), stack);
+  for (torch::jit::Function* hook : type->getForwardHooks()) {
+    if (c10::IValue given = run(*hook, {stack[0], arguments(), result}); !given.isNone()) result = std::move(given);
+  }
+  return result;
+}
+
 template <class Slots>
 NamedTensors each_once(const Slots& slots) {
   NamedTensors result;
@@ -103,6 +140,7 @@ Ref<ScriptModule> script_module_load_bytes(Bytes data, std::optional<at::Device>
 
 Ref<Value> script_module_call(ScriptModule& self, std::string_view method, Values arguments,
                               at::ArrayRef<std::string_view> keywords) {
+  const CLocale locale;
   const torch::jit::Method found = method_named(self.object, method);
   std::vector<c10::IValue> stack = {found.owner()._ivalue()};
   try {
@@ -111,15 +149,15 @@ Ref<Value> script_module_call(ScriptModule& self, std::string_view method, Value
     throw InvalidArgument("arguments", "does not fit ", found.function().getSchema(), ": ", mismatch.what());
   }
   const BackwardPass in_case_it_runs_one;
-  if (method.substr(method.rfind('.') + 1) == kCall) {
-    stack = {found.owner()({stack.begin() + 1, stack.end()})};
-  } else {
-    found.function().run(stack);
-  }
-  return c10::make_intrusive<Value>(unshared(stack.at(0)));
+  const c10::IValue result = method.substr(method.rfind('.') + 1) == kCall
+                                 ? run_with_hooks(found, std::move(stack))
+                                 : run_function(found.function(), std::move(stack));
+  check_expansion(result);
+  return c10::make_intrusive<Value>(unshared(result));
 }
 
 std::tuple<std::vector<std::string>, std::vector<std::string>> script_module_methods(ScriptModule& self) {
+  const CLocale locale;
   const Module module(self.object);
   std::vector<std::string> schemas;
   for (const torch::jit::Method& method : module.get_methods())

@@ -5,6 +5,7 @@
 #include <ATen/ops/view_as_real.h>
 #include <c10/core/GradMode.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -44,9 +45,8 @@ Settings checked_settings(const Settings& settings, const char* argument) {
 }
 
 GradScaler::Seen* find_seen(GradScaler& self, const Optimizer& optimizer) {
-  const auto seen =
-      std::ranges::find(self.seen, &optimizer, [](const auto& other) { return other.optimizer.get(); });
-  return seen != self.seen.end() ? &*seen : nullptr;
+  const auto seen = self.seen.find(&optimizer);
+  return seen != self.seen.end() ? &seen->second : nullptr;
 }
 
 // The numbers that the gradients are made of, as views.
@@ -84,7 +84,9 @@ void grad_scaler_unscale(GradScaler& self, Optimizer& optimizer) {
     throw InvalidArgument("optimizer", "has already been unscaled or stepped since grad_scaler_update");
   }
   const c10::NoGradGuard no_grad;
-  self.seen.reserve(self.seen.size() + 1);
+  // Once the gradients have changed, recording that must need no memory.
+  decltype(self.seen) record = {{&optimizer, {share(optimizer), false, false}}};
+  if (self.seen.bucket_count() <= self.seen.size() + 1) self.seen.reserve(2 * (self.seen.size() + 1));
   std::vector<at::Tensor> verdicts;
   for (const auto& values : by_device_and_dtype(gradient_values(optimizer))) {
     const auto options = at::TensorOptions(at::kFloat).device(values.front().device());
@@ -94,10 +96,10 @@ void grad_scaler_unscale(GradScaler& self, Optimizer& optimizer) {
                                                    inverse);
   }
   // The kernel looks at each value before it multiplies, and so misses an inverse that is itself infinite.
-  const bool all_finite =
+  record.begin()->second.all_finite =
       fits_a_float(1 / static_cast<double>(self.settings.scale)) &&
       std::ranges::none_of(verdicts, [](const at::Tensor& found) { return found.is_nonzero(); });
-  self.seen.push_back({share(optimizer), all_finite, false});
+  self.seen.merge(record);
 }
 
 bool grad_scaler_step(GradScaler& self, Optimizer& optimizer) {
@@ -115,7 +117,7 @@ void grad_scaler_update(GradScaler& self, std::optional<double> new_scale) {
     settings.scale = checked_scale("new_scale", *new_scale);
   } else if (self.seen.empty()) {
     throw InvalidArgument("self", "has seen no gradients since the last update; call grad_scaler_step first");
-  } else if (!std::ranges::all_of(self.seen, &GradScaler::Seen::all_finite)) {
+  } else if (!std::ranges::all_of(self.seen, [](const auto& entry) { return entry.second.all_finite; })) {
     settings.scale = static_cast<float>(settings.scale * settings.backoff_factor);
     settings.good_iterations = 0;
   } else if (++settings.good_iterations == settings.growth_interval) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <unordered_map>
 
 #include "runtime/optim/optimizer.h"
 
@@ -27,7 +27,7 @@ class GradScaler : public c10::intrusive_ptr_target {
   explicit GradScaler(const Settings& initial) : settings(initial) {}
 
   Settings settings;
-  std::vector<Seen> seen;
+  std::unordered_map<const Optimizer*, Seen> seen;
 };
 
 }  // namespace capi::runtime

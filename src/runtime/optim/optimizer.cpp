@@ -5,6 +5,7 @@
 #include <span>
 #include <unordered_set>
 
+#include "runtime/base/graph_keeper.h"
 #include "runtime/base/refusals.h"
 #include "runtime/optim/optimizer.h"
 
@@ -131,8 +132,7 @@ Ref<Optimizer> optimizer_new_adagrad(at::TensorList params, double lr, double lr
 
 int64_t optimizer_add_group(Optimizer& self, at::TensorList params) {
   if (params.empty()) throw InvalidArgument("params", "is empty");
-  std::unordered_set<const c10::TensorImpl*> known;
-  for (const at::Tensor& param : optimizer_params(self, std::nullopt)) known.insert(param.unsafeGetTensorImpl());
+  std::unordered_set<const c10::TensorImpl*> added;
   Optimizer::Group group{self.defaults, {}};
   for (const at::Tensor& param : params) {
     const auto refuse = [&](const char* what) {
@@ -141,10 +141,16 @@ int64_t optimizer_add_group(Optimizer& self, at::TensorList params) {
     if (!param.is_floating_point() && !param.is_complex()) throw refuse("is neither floating-point nor complex");
     if (param.layout() != at::kStrided || param.is_nested()) throw refuse("is not strided");
     if (!param.is_leaf() && !param.retains_grad()) throw refuse("is no leaf, and so gets no gradient");
-    if (!known.insert(param.unsafeGetTensorImpl()).second) throw refuse("the optimizer already has");
+    const c10::TensorImpl* const identity = param.unsafeGetTensorImpl();
+    if (self.members.contains(identity) || !added.insert(identity).second)
+      throw refuse("the optimizer already has");
     group.params.push_back({param, {}});
   }
+  // With this room, the merge needs no memory and so cannot fail.
+  const size_t needed = self.members.size() + added.size();
+  if (self.members.bucket_count() <= needed) self.members.reserve(2 * needed);
   self.groups.push_back(std::move(group));
+  self.members.merge(added);
   return std::ssize(self.groups) - 1;
 }
 
@@ -176,6 +182,8 @@ double optimizer_option(Optimizer& self, int64_t group, std::string_view name) {
 
 void optimizer_zero_grad(Optimizer& self, bool set_to_none) {
   for (const at::Tensor& param : optimizer_params(self, std::nullopt)) {
+    GraphKeeper graph_of_grad;
+    graph_of_grad.keep(*param.unsafeGetTensorImpl());
     at::Tensor& grad = param.mutable_grad();
     if (set_to_none || !grad.defined()) {
       grad.reset();

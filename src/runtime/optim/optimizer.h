@@ -1,5 +1,6 @@
 #pragma once
 
+#include <unordered_set>
 #include <vector>
 
 #include "runtime/optim/algorithms.h"
@@ -22,6 +23,7 @@ class Optimizer : public c10::intrusive_ptr_target {
   const Algorithm* algorithm;
   Options defaults;  // for the groups added later
   std::vector<Group> groups;
+  std::unordered_set<const c10::TensorImpl*> members;  // the parameters of all groups
 };
 
 // Refuses options that PyTorch would. The error names `argument`, or with nullptr the option as if it were one.

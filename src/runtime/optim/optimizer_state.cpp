@@ -18,8 +18,13 @@ namespace capi::runtime {
 namespace {
 
 // The names are the paths into PyTorch's state_dict, with dots between.
-std::string in_group(size_t group, std::string_view name) { return c10::str("param_groups.", group, ".", name); }
-std::string of_param(int64_t index, const StateSlot& slot) { return c10::str("state.", index, ".", slot.name); }
+// Not through a stream, which would write 1.000 under some locales.
+std::string in_group(size_t group, std::string_view name) {
+  return c10::str("param_groups.", std::to_string(group), ".", name);
+}
+std::string of_param(int64_t index, const StateSlot& slot) {
+  return c10::str("state.", std::to_string(index), ".", slot.name);
+}
 
 at::Tensor parameter_numbers(const Optimizer::Group& group, int64_t first) {
   return at::arange(first, first + std::ssize(group.params), at::kLong);

@@ -12,6 +12,7 @@
 #include "declared/optim/optimizer.h"
 #include "runtime/base/bounds.h"
 #include "runtime/base/refusals.h"
+#include "runtime/base/sparse_parts.h"
 #include "runtime/optim/optimizer.h"
 
 namespace capi::runtime {
@@ -30,10 +31,9 @@ struct Launch {
   const Options* options;
   std::vector<Member> members;
 
-  [[nodiscard]] bool takes(const Options& others, const Member& member) const {
+  [[nodiscard]] bool takes(const Member& member) const {
     const Member& first = members.front();
-    return options == &others && !first.grad.is_sparse() && !member.grad.is_sparse() &&
-           first.dense.device() == member.dense.device() && first.dense.dtype() == member.dense.dtype() &&
+    return first.dense.device() == member.dense.device() && first.dense.dtype() == member.dense.dtype() &&
            first.state_is_new == member.state_is_new;
   }
 };
@@ -90,6 +90,7 @@ void check_param(const Algorithm& algorithm, const Optimizer::Param& param, size
   }
   if (grad.sizes() != value.sizes())
     throw refuse("it has the sizes ", value.sizes(), ", its gradient ", grad.sizes());
+  if (const std::string fault = sparse_fault(grad); !fault.empty()) throw refuse("its gradient ", fault);
   for (size_t i = 0; i < algorithm.slots.size(); ++i) {
     const at::Tensor& kept = param.state.at(i);
     if (!kept.defined() || algorithm.slots[i].counts_steps() || kept.sizes() == value.sizes()) continue;
@@ -123,15 +124,20 @@ std::vector<Launch> plan(Optimizer& self) {
   std::vector<Launch> launches;
   size_t index = 0;
   for (Optimizer::Group& group : self.groups) {
+    std::vector<size_t> shared;  // this group's launches of dense gradients; a sparse one is launched alone
     for (Optimizer::Param& param : group.params) {
       const size_t place = index++;
       if (!param.value.grad().defined()) continue;
       check_param(*self.algorithm, param, place);
       Member member = prepare(*self.algorithm, group.options, param);
-      auto launch =
-          std::ranges::find_if(launches, [&](const Launch& other) { return other.takes(group.options, member); });
-      if (launch == launches.end()) launch = launches.insert(launch, {&group.options, {}});
-      launch->members.push_back(std::move(member));
+      const bool is_dense = !member.grad.is_sparse();
+      const auto found = std::ranges::find_if(shared, [&](size_t other) { return launches[other].takes(member); });
+      const size_t launch = is_dense && found != shared.end() ? *found : launches.size();
+      if (launch == launches.size()) {
+        if (is_dense) shared.push_back(launch);
+        launches.push_back({&group.options, {}});
+      }
+      launches[launch].members.push_back(std::move(member));
     }
   }
   return launches;

@@ -1,8 +1,6 @@
 // Between tensors and the host's own memory.
 #include "declared/tensor/tensor_data.h"
 
-#include <ATen/ops/_validate_sparse_compressed_tensor_args.h>
-#include <ATen/ops/_validate_sparse_coo_tensor_args.h>
 #include <ATen/ops/empty.h>
 #include <c10/core/GradMode.h>
 #include <c10/util/safe_numerics.h>
@@ -80,16 +78,10 @@ at::Tensor as_bits(const at::Tensor& tensor) {
   }
 }
 
-// LibTorch trusts a sparse tensor's indices, and writes wherever they point.
-at::Tensor checked_dense(const at::Tensor& tensor) {
-  const std::vector<SparsePart> parts = sparse_parts(tensor);
-  if (tensor.is_sparse()) {
-    at::_validate_sparse_coo_tensor_args(parts[0].tensor, parts[1].tensor, tensor.sizes());
-  } else if (!parts.empty()) {
-    at::_validate_sparse_compressed_tensor_args(parts[0].tensor, parts[1].tensor, parts[2].tensor, tensor.sizes(),
-                                                tensor.layout());
-  }
-  return tensor.to_dense();
+at::Tensor checked_dense(const at::Tensor& self) {
+  const std::string fault = sparse_fault(self);
+  TORCH_CHECK(fault.empty(), "The tensor ", fault);
+  return self.to_dense();
 }
 
 // A strided tensor whose memory holds the values of `self`, on the same device.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sys/stat.h>
+
+#include <optional>
 #include <span>
 #include <string>
 
@@ -22,6 +25,9 @@ class AtomicFile {
  private:
   void check(bool succeeded) const;
 
+  // Takes over the old file's owner, group and permissions.
+  void inherit(const struct stat& old) const;
+
   // Calls `create` with new names in the folder until one is free, and keeps that as temporary_.
   template <class Create>
   void find_name(Create create);
@@ -31,6 +37,7 @@ class AtomicFile {
   std::string folder_;
   std::string temporary_;  // empty while the file has no name
   Descriptor file_;
+  std::optional<struct stat> replaced_;
 };
 
 }  // namespace capi::runtime::weights

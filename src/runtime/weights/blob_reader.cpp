@@ -99,7 +99,9 @@ void check_sums(const std::vector<Piece>& pieces) {
     const Blob& blob = *piece.read->blob;
     crc = piece.offset == 0 ? piece.crc : crc32_combine(crc, piece.crc, piece.size);
     if (piece.offset + piece.size == blob.size && crc != blob.crc) {
-      throw blob.source->error("is corrupt: the record at byte ", blob.offset, " does not match its checksum");
+      throw blob.source->error(
+          "is corrupt, or was edited in place as torch.load(mmap=True) can do: the record at byte ", blob.offset,
+          " does not match its checksum. weights_load_unverified loads it anyway");
     }
   }
 }

@@ -10,6 +10,8 @@
 namespace capi::runtime::weights {
 namespace {
 
+constexpr std::string_view kWhiteSpace = " \t\r\n";
+
 std::string start_of(const Source& source) {
   return source.read_string(0, std::min<int64_t>(source.size(), 512), "its start");
 }
@@ -17,9 +19,15 @@ std::string start_of(const Source& source) {
 // The size at the start of a safetensors file may look like a brace too, but it has zeros in it.
 bool is_json(std::string_view start) {
   if (start.starts_with("\xEF\xBB\xBF")) start.remove_prefix(3);
-  const size_t first = start.find_first_not_of(" \t\r\n");
+  const size_t first = start.find_first_not_of(kWhiteSpace);
   return first != std::string_view::npos && start[first] == '{' &&
          start.substr(0, 8).find('\0') == std::string_view::npos;
+}
+
+bool is_plain_text(std::string_view start) {
+  return std::ranges::none_of(start, [](char byte) {
+    return static_cast<uint8_t>(byte) < ' ' && kWhiteSpace.find(byte) == std::string_view::npos;
+  });
 }
 
 FileError foreign(const Source& source, std::string_view start, const char* wanted) {
@@ -39,15 +47,28 @@ FileError foreign(const Source& source, std::string_view start, const char* want
   if (start.size() > 262 && start.substr(257, 5) == "ustar") {
     return source.error("is a tar archive, as PyTorch wrote before 0.1.10; unpack it, or save it again in Python");
   }
+  // Such as an index that was pasted with its Markdown fence, or under a comment.
+  if (is_plain_text(start) && (start.find('{') != std::string_view::npos || source.name().ends_with(".json")) &&
+      !is_json(start)) {
+    return source.error("is text, but is not valid JSON: it begins with ", excerpt(start.substr(0, 16)));
+  }
   return source.error("is cut short, or is not ", wanted, ": it begins with ", excerpt(start.substr(0, 16)));
 }
 
-Catalog read_one_file(const SharedSource& source) {
+// A header is an object, perhaps after white space. Neither of torch.save's formats has a brace there, whatever the
+// size before it looks like.
+bool is_safetensors(std::string_view start) {
+  constexpr size_t kSize = sizeof(int64_t);
+  if (start.size() <= kSize || is_plain_text(start)) return false;
+  return start[kSize] == '{' ||
+         (kWhiteSpace.find(start[kSize]) != std::string_view::npos && little_endian<uint32_t>(start, 4) == 0);
+}
+
+Catalog read_one_file(const SharedSource& source, Checksums checksums) {
   const std::string start = start_of(*source);
-  // Neither of torch.save's formats has a brace there, whatever the size before it looks like.
-  if (start.size() > 8 && start[8] == '{') return read_safetensors(source);
-  if (start.starts_with(kZipStart)) return read_torch_zip(source);
-  if (start.starts_with('\x80')) return read_torch_pickles(source);
+  if (is_safetensors(start)) return read_safetensors(source);
+  if (start.starts_with(kZipStart)) return read_torch_zip(source, checksums);
+  if (starts_like_torch_pickles(start)) return read_torch_pickles(source);
   throw foreign(*source, start, "safetensors, an index of shards or what torch.save writes");
 }
 
@@ -80,14 +101,14 @@ std::string shard_path(const Source& index, std::string file) {
   return index.name().substr(0, index.name().rfind('/') + 1) + file;
 }
 
-Catalog read_shards(const SharedSource& index, const OpenShard& open_shard) {
+Catalog read_shards(const SharedSource& index, Checksums checksums, const OpenShard& open_shard) {
   Catalog catalog(index);
   std::map<std::string, Catalog> shards;
   for (const auto& [name, file] : read_weight_map(*index)) {
     const std::string path = shard_path(*index, file);
     auto shard = shards.find(path);
     if (shard == shards.end()) {
-      shard = shards.emplace(path, read_one_file(open_shard(path))).first;
+      shard = shards.emplace(path, read_one_file(open_shard(path), checksums)).first;
       catalog.metadata.merge(shard->second.metadata);
     }
     const Entry* const entry = shard->second.find(name);
@@ -106,8 +127,8 @@ Catalog read_shards(const SharedSource& index, const OpenShard& open_shard) {
 
 }  // namespace
 
-Catalog read_catalog(const SharedSource& source, const OpenShard& open_shard) {
-  return is_json(start_of(*source)) ? read_shards(source, open_shard) : read_one_file(source);
+Catalog read_catalog(const SharedSource& source, Checksums checksums, const OpenShard& open_shard) {
+  return is_json(start_of(*source)) ? read_shards(source, checksums, open_shard) : read_one_file(source, checksums);
 }
 
 Zip open_zip(const SharedSource& source, const char* wanted) {

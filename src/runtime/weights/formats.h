@@ -10,7 +10,8 @@ namespace capi::runtime::weights {
 using OpenShard = std::function<SharedSource(const std::string& path)>;
 
 // Tells the format by the first bytes. The files that an index names are opened with `open_shard`.
-Catalog read_catalog(const SharedSource& source, const OpenShard& open_shard = open_file);
+Catalog read_catalog(const SharedSource& source, Checksums checksums,
+                     const OpenShard& open_shard = open_one_of_many);
 
 // For a model, which LibTorch loads but whose errors would not name the cause. `wanted` is such as "a TorchScript
 // model".

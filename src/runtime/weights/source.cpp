@@ -1,36 +1,85 @@
 #include "runtime/weights/source.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
-#include <system_error>
+#include <climits>
+#include <cstdlib>
+#include <tuple>
 
 #include "runtime/weights/descriptor.h"
 
 namespace capi::runtime::weights {
 namespace {
 
+struct OpenFile {
+  Descriptor descriptor;
+  struct stat status{};
+};
+
+// `name` is the path as it was given.
+OpenFile open_regular(const std::string& path, const std::string& name) {
+  // Without O_NONBLOCK, opening a pipe would wait for its writer.
+  OpenFile file{Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))};
+  if (!file.descriptor || fstat(file.descriptor.get(), &file.status) != 0)
+    throw FileError(name, "cannot be opened: ", last_system_error());
+  if (S_ISDIR(file.status.st_mode)) throw FileError(name, "is a folder; name a file in it");
+  if (!S_ISREG(file.status.st_mode)) throw FileError(name, "is not a regular file");
+  return file;
+}
+
+void read_fully(const Source& source, const Descriptor& file, int64_t offset, std::span<std::byte> destination) {
+  while (!destination.empty()) {
+    const ssize_t got = pread(file.get(), destination.data(), destination.size(), offset);
+    if (got < 0 && errno == EINTR) continue;
+    if (got < 0) throw source.error("cannot be read: ", last_system_error());
+    if (got == 0) throw source.error("has become shorter since it was opened");
+    destination = destination.subspan(got);
+    offset += got;
+  }
+}
+
 class File final : public Source {
  public:
-  File(const std::string& path, int64_t size, Descriptor descriptor)
-      : Source(path, size), descriptor_(std::move(descriptor)) {}
+  File(const std::string& path, OpenFile file)
+      : Source(path, file.status.st_size), descriptor_(std::move(file.descriptor)) {}
 
  private:
   void read_within(int64_t offset, std::span<std::byte> destination) const override {
-    while (!destination.empty()) {
-      const ssize_t got = pread(descriptor_.get(), destination.data(), destination.size(), offset);
-      if (got < 0 && errno == EINTR) continue;
-      if (got < 0) throw error("cannot be read: ", last_system_error());
-      if (got == 0) throw error("has become shorter since it was opened");
-      destination = destination.subspan(got);
-      offset += got;
-    }
+    read_fully(*this, descriptor_, offset, destination);
   }
 
   Descriptor descriptor_;
+};
+
+class ReopenedFile final : public Source {
+ public:
+  ReopenedFile(const std::string& path, const struct stat& status) : Source(path, status.st_size), status_(status) {
+    // The host may change its working folder.
+    std::array<char, PATH_MAX> resolved{};
+    if (realpath(path.c_str(), resolved.data()) == nullptr) throw error("cannot be opened: ", last_system_error());
+    absolute_ = resolved.data();
+  }
+
+ private:
+  // A new file may get the inode of one that was deleted.
+  static auto identity(const struct stat& status) {
+    return std::tuple(status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+  }
+
+  void read_within(int64_t offset, std::span<std::byte> destination) const override {
+    const OpenFile file = open_regular(absolute_, name());
+    if (identity(file.status) != identity(status_)) throw error("has been replaced since it was opened");
+    read_fully(*this, file.descriptor, offset, destination);
+  }
+
+  struct stat status_;
+  std::string absolute_;
 };
 
 class Memory final : public Source {
@@ -66,15 +115,17 @@ std::string Source::read_string(int64_t offset, int64_t size, std::string_view w
   return bytes;
 }
 
-SharedSource open_file(const std::string& path) {
-  // Without O_NONBLOCK, opening a pipe would wait for its writer.
-  Descriptor descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (!descriptor || fstat(descriptor.get(), &status) != 0)
-    throw FileError(path, "cannot be opened: ", last_system_error());
-  if (S_ISDIR(status.st_mode)) throw FileError(path, "is a folder; name a file in it");
-  if (!S_ISREG(status.st_mode)) throw FileError(path, "is not a regular file");
-  return std::make_shared<File>(path, status.st_size, std::move(descriptor));
+SharedSource open_file(const std::string& path) { return std::make_shared<File>(path, open_regular(path, path)); }
+
+// A new descriptor has the lowest free number, so that tells how many the process holds. The host keeps half of its
+// limit.
+SharedSource open_one_of_many(const std::string& path) {
+  OpenFile file = open_regular(path, path);
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  if (static_cast<rlim_t>(file.descriptor.get()) < limit.rlim_cur / 2)
+    return std::make_shared<File>(path, std::move(file));
+  return std::make_shared<ReopenedFile>(path, file.status);
 }
 
 SharedSource in_memory(std::string name, std::string bytes) {

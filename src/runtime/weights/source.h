@@ -45,6 +45,9 @@ using SharedSource = std::shared_ptr<const Source>;
 
 // The file stays open, so another that replaces it under its name is not seen.
 SharedSource open_file(const std::string& path);
+// The same while the process has descriptors to spare. After that the file is opened for each read, which fails if
+// it has been replaced.
+SharedSource open_one_of_many(const std::string& path);
 SharedSource in_memory(std::string name, std::string bytes);
 
 // Throws std::out_of_range if the bytes end before the number does.

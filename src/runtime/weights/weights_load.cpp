@@ -1,5 +1,6 @@
 #include "declared/weights/weights_load.h"
 
+#include "runtime/base/named_tensors.h"
 #include "runtime/weights/formats.h"
 #include "runtime/weights/load.h"
 #include "runtime/weights/weights_file.h"
@@ -15,16 +16,28 @@ const weights::Entry& entry_named(const WeightsFile& file, std::string_view name
   return *entry;
 }
 
-}  // namespace
-
-std::tuple<std::vector<std::string>, std::vector<at::Tensor>> weights_load(std::string_view path,
-                                                                           std::optional<at::Device> device) {
-  const Ref<WeightsFile> file = weights_file_open(path);
-  return {weights_file_names(*file), weights::load_all(file->catalog, device.value_or(at::kCPU))};
+Ref<WeightsFile> open_weights(std::string_view path, weights::Checksums checksums) {
+  return c10::make_intrusive<WeightsFile>(weights::read_catalog(weights::open_file(std::string(path)), checksums));
 }
 
-Ref<WeightsFile> weights_file_open(std::string_view path) {
-  return c10::make_intrusive<WeightsFile>(weights::read_catalog(weights::open_file(std::string(path))));
+NamedTensors all_of(WeightsFile& file, std::optional<at::Device> device) {
+  return {weights_file_names(file), weights::load_all(file.catalog, device.value_or(at::kCPU))};
+}
+
+}  // namespace
+
+NamedTensors weights_load(std::string_view path, std::optional<at::Device> device) {
+  return all_of(*weights_file_open(path), device);
+}
+
+NamedTensors weights_load_unverified(std::string_view path, std::optional<at::Device> device) {
+  return all_of(*weights_file_open_unverified(path), device);
+}
+
+Ref<WeightsFile> weights_file_open(std::string_view path) { return open_weights(path, weights::Checksums::Verify); }
+
+Ref<WeightsFile> weights_file_open_unverified(std::string_view path) {
+  return open_weights(path, weights::Checksums::Ignore);
 }
 
 std::vector<std::string> weights_file_names(WeightsFile& self) {

@@ -53,7 +53,7 @@ std::string_view zip64_field(std::string_view extra) {
 
 }  // namespace
 
-Zip::Zip(SharedSource source) : source_(std::move(source)) {
+Zip::Zip(SharedSource source, Checksums checksums) : source_(std::move(source)), checksums_(checksums) {
   const std::string bytes = read_directory(*source_);
   for (std::string_view directory = bytes; !directory.empty();) add_record(directory);
 }
@@ -87,9 +87,12 @@ void Zip::add_record(std::string_view& directory) {
   directory.remove_prefix(whole);
 }
 
-bool Zip::has_folder(const std::string& name) const {
-  const auto first = records_.lower_bound(folder_ + name);
-  return first != records_.end() && first->first.starts_with(folder_ + name);
+std::vector<std::string> Zip::names_in(const std::string& folder) const {
+  const std::string start = folder_ + folder;
+  std::vector<std::string> names;
+  for (auto next = records_.lower_bound(start); next != records_.end() && next->first.starts_with(start); ++next)
+    names.push_back(next->first.substr(folder_.size()));
+  return names;
 }
 
 Blob Zip::record(const std::string& name) const {
@@ -115,7 +118,8 @@ Blob Zip::record(const std::string& name) const {
             record.size};
   source_->require(blob.offset, record.stored_size, what);
   if (record.method == kDeflated) blob.deflated_size = record.stored_size;
-  if (record.crc != 0) blob.crc = record.crc;  // PyTorch can be told to write 0 instead
+  // PyTorch can be told to write 0 instead.
+  if (checksums_ == Checksums::Verify && record.crc != 0) blob.crc = record.crc;
   return blob;
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "runtime/weights/catalog.h"
 
@@ -11,13 +12,15 @@ namespace capi::runtime::weights {
 
 inline constexpr std::string_view kZipStart = "PK\3\4";  // of the archive, and of each record
 
+enum class Checksums : uint8_t { Verify, Ignore };
+
 class Zip {
  public:
-  explicit Zip(SharedSource source);
+  explicit Zip(SharedSource source, Checksums checksums = Checksums::Verify);
 
   // Names are given without the one folder that torch.save puts everything in.
   [[nodiscard]] bool has(const std::string& name) const { return records_.contains(folder_ + name); }
-  [[nodiscard]] bool has_folder(const std::string& name) const;
+  [[nodiscard]] std::vector<std::string> names_in(const std::string& folder) const;
   [[nodiscard]] Blob record(const std::string& name) const;
 
  private:
@@ -34,6 +37,7 @@ class Zip {
   void add_record(std::string_view& directory);
 
   SharedSource source_;
+  Checksums checksums_;
   std::string folder_;
   std::map<std::string, Record> records_;
   int64_t stored_bytes_ = 0;

@@ -1,6 +1,7 @@
 """An installed prefix that has been moved, and an archive that has been unpacked."""
 
 import os
+import re
 
 from clients import BUILD, LIBTORCH, SORTED, VERSION, Case, instructions
 from manual import ROOT, sample
@@ -40,6 +41,17 @@ class Prefix(Case):
     def test_no_text_in_it_names_the_checkout_or_the_first_prefix(self):
         for path in (ROOT, BUILD, self.folder):
             self.assertEqual(self.run_program("grep", "-rlIF", f"{path}/", self.prefix, status=1), "")
+
+    def test_no_binary_looks_for_libraries_in_the_working_folder(self):
+        files = [
+            path for root in (BUILD, self.prefix) for name in ("bin", "lib") for path in (root / name).glob("*")
+        ]
+        binaries = [path for path in files if path.is_file() and os.access(path, os.X_OK) or ".so" in path.suffixes]
+        paths = re.findall(r"\((?:RPATH|RUNPATH)\).*\[(.*)\]", self.run_program("readelf", "--dynamic", *binaries))
+        self.assertGreater(len(paths), 4)
+        self.assertEqual(
+            [path for path in paths if not all(entry.startswith(("/", "$ORIGIN")) for entry in path.split(":"))], []
+        )
 
     def test_the_generator_makes_the_installed_manifest_of_the_installed_spec(self):
         data = self.prefix / "share/torch_capi"

@@ -1,17 +1,21 @@
 """Comparing loaded tensors with PyTorch's, bit for bit."""
 
+import multiprocessing
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import torch
 from binding import TestCase, capi
 from torch_capi import Error
 
 
 def flattened(value, name=None):
-    """The tensors in nested dicts, lists and tuples, by their paths."""
+    """The tensors and arrays in nested dicts, lists and tuples, by their paths."""
     if isinstance(value, torch.Tensor):
         return {name or "": value}
+    if isinstance(value, np.ndarray):
+        return {name or "": torch.from_numpy(value.astype(value.dtype.newbyteorder("=")))}
     items = (
         value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list | tuple) else []
     )
@@ -66,6 +70,13 @@ class FileTestCase(TestCase):
         self.assertRegex(caught.exception.message, cause)
         self.assertEqual(caught.exception.kind, kind)
         return caught.exception.message
+
+    def assert_works_after_fork(self, function):
+        child = multiprocessing.get_context("fork").Process(target=function)
+        child.start()
+        self.addCleanup(child.kill)
+        child.join(120)
+        self.assertEqual(child.exitcode, 0)
 
     def assert_refused(self, data, cause, kind="io"):
         path = self.write(data)

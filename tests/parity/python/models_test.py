@@ -1,11 +1,9 @@
-"""TorchScript, AOTInductor and operators called by name, beside PyTorch."""
+"""TorchScript and operators called by name, beside PyTorch."""
 
 import copy
 import enum
-import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +14,6 @@ from compare import FileTestCase
 from torch.jit._freeze import freeze
 from torch.jit._trace import trace
 from torch.testing import assert_close
-from torch.utils import _pytree as pytree
 
 CUSTOM_OPS = str(BUILD / "lib/libcustom_ops.so")
 MAKERS = {bool: "bool", int: "int", float: "double", str: "string", torch.Tensor: "tensor", torch.dtype: "dtype"}
@@ -90,6 +87,15 @@ def amplify(module, inputs: tuple[torch.Tensor], output: torch.Tensor):
     return output * 100
 
 
+def shift(module, inputs: tuple[torch.Tensor]) -> torch.Tensor:
+    return inputs[0] - 5
+
+
+class Forking(torch.nn.Module):
+    def forward(self, x):
+        return torch.jit.wait(torch.jit.fork(torch.neg, x)) + 1
+
+
 class TorchScript(FileTestCase):
     def setUp(self):
         super().setUp()
@@ -130,6 +136,7 @@ class TorchScript(FileTestCase):
 
     def test_hooks_dynamic_types_and_results_that_the_module_keeps(self):
         model = Dynamic()
+        model.register_forward_pre_hook(shift)
         model.register_forward_hook(amplify)
         theirs = samples.script(model)
         ours = capi.script_module_load_bytes(theirs.save_to_buffer(), None)
@@ -139,6 +146,39 @@ class TorchScript(FileTestCase):
         self.assertEqual(method(ours, "note", [1], [0.5], 1), ([0, 2, 1], False, [0.5]))
         self.assertEqual(repr(unboxed(first)), repr(([0, 2], True, [1, 2])))
         self.assert_fails("invalid_argument", "'side' has an int", method, ours, "note", 0, [], 3)
+
+    def test_a_forked_child_can_call_a_model_that_forks_tasks(self):
+        model = Forking()
+        model.register_forward_hook(amplify)
+        ours = capi.script_module_load_bytes(samples.script(model).save_to_buffer(), None)
+
+        def call():
+            assert_close(method(ours, "forward", self.x), 1 - self.x)
+            assert_close(method(ours, "__call__", self.x), model(self.x))
+
+        call()
+        self.assert_works_after_fork(call)
+
+    def test_a_value_that_repeats_a_container_takes_no_longer_than_its_size(self):
+        def tower(height):
+            value = boxed(1)
+            for _ in range(height):
+                value = capi.value_from_tuple([value, value])
+            return value
+
+        ours = capi.script_module_load_bytes(samples.script(Dynamic()).save_to_buffer(), None)
+        towers = capi.value_from_list([tower(60), tower(60), tower(59)])
+        self.assertEqual(len(capi.value_to_list(capi.value_from_list([towers, towers]))), 2)
+        capi.script_module_call(ours, "note", [tower(10), boxed([1]), boxed(1)], [])
+        self.assert_fails(
+            "unsupported",
+            "limit of 10000000",
+            capi.script_module_call,
+            ours,
+            "note",
+            [towers, boxed([1]), boxed(1)],
+            [],
+        )
 
     def test_a_wrong_call_says_what_is_wrong(self):
         def refused(cause, name, *arguments, **keywords):
@@ -188,69 +228,6 @@ class TorchScript(FileTestCase):
             ),
         ]:
             self.assert_fails("io", "weights' " + cause, capi.script_module_load, self.write(wrong), None)
-
-
-class TwoInTwoOut(torch.nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.linear = torch.nn.Linear(4, 3)
-
-    def forward(self, x, y):
-        return self.linear(x).relu() + y, x.sum(1)
-
-
-# Compiled code must find LibTorch in a host that has only loaded us, and privately.
-WITHOUT_TORCH = """
-import sys, torch_capi
-library = torch_capi.load(sys.argv[1])
-model = library.aoti_model_load(sys.argv[2], None, None)
-library.operator_load_library(sys.argv[3])
-library.release(model)
-"""
-
-
-COMPILE = """
-import sys, torch
-exported, configs = torch.export.load(sys.argv[1]), {"aot_inductor.precompile_headers": False}
-torch._inductor.aoti_compile_and_package(exported, package_path=sys.argv[2], inductor_configs=configs)
-"""
-
-
-def compile_package(exported, path):
-    """Inductor cannot compile with a space in torch's path or its cache's, so it gets a process and a link."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "packages").symlink_to(Path(torch.__file__).parents[1])
-        torch.export.save(exported, f"{folder}/exported.pt2")
-        places = {
-            "PYTHONPATH": f"{folder}/packages:{os.environ['PYTHONPATH']}",
-            "TORCHINDUCTOR_CACHE_DIR": f"{folder}/cache",
-        }
-        subprocess.run(
-            [sys.executable, "-c", COMPILE, f"{folder}/exported.pt2", path], env=os.environ | places, check=True
-        )
-
-
-class AotInductor(FileTestCase):
-    def test_a_package_runs_as_its_model_does(self):
-        model = TwoInTwoOut().eval()
-        shapes = ({0: torch.export.Dim("batch")}, None)
-        exported = torch.export.export(model, (torch.randn(2, 4), torch.randn(3)), dynamic_shapes=shapes)
-        path = str(self.folder / "模型 1.pt2")
-        compile_package(exported, path)
-        ours = capi.aoti_model_load(path, None, None)
-        for batch in (2, 7):
-            inputs = [torch.randn(batch, 4), torch.randn(3)]
-            assert_close(capi.aoti_model_run(ours, inputs), list(model(*inputs)))
-        subprocess.run([sys.executable, "-c", WITHOUT_TORCH, BUILD, path, CUSTOM_OPS], check=True)
-        self.assertEqual(named(capi.aoti_model_metadata(ours))["AOTI_DEVICE_KEY"], "cpu")
-        self.assertEqual(pytree.treespec_loads(capi.aoti_model_call_spec(ours)[1]).num_leaves, 2)
-        self.assert_fails("runtime", "run_func|inputs", capi.aoti_model_run, ours, inputs[:1])
-        self.assert_fails("invalid_argument", "at 1", capi.aoti_model_run, ours, [inputs[0], inputs[1].to_sparse()])
-        self.assert_fails("io", "1.pt2' cannot be loaded", capi.aoti_model_load, path, "other", None)
-        self.assert_fails("invalid_argument", "compiled for cpu", capi.aoti_model_load, path, None, "meta")
-        self.assert_fails("io", "aoti_model_load", capi.weights_load, path, None)
-        torch.export.save(exported, path)
-        self.assert_fails("io", "no compiled model", capi.aoti_model_load, path, None, None)
 
 
 LOAD_EACH = """

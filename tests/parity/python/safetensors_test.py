@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 from pathlib import Path
 
 import safetensors
@@ -45,6 +46,24 @@ class Reading(FileTestCase):
         for size in (ord("{"), 0x0280, ord("<")):
             header = json.dumps({"a": entry()}, separators=(",", ":")).encode().ljust(size)
             self.assertEqual(load(self.write(file_of(header, b"\1\2\3\4")))["a"].tolist(), [1, 2, 3, 4])
+
+    def test_a_header_that_begins_with_white_space(self):
+        for space in (b" ", b"\n", b"\r\n\t" * 100):
+            data = file_of(space + json.dumps({"a": entry()}).encode(), b"\1\2\3\4")
+            self.assert_loads(self.write(data), safetensors.torch.load(data))
+
+    def test_more_shards_than_files_that_may_be_open(self):
+        tensors = {str(number): torch.full((2,), number) for number in range(1100)}
+        for name, tensor in tensors.items():
+            self.write(safetensors.torch.save({name: tensor}), name)
+        path = self.write(json.dumps({"weight_map": {name: name for name in tensors}}).encode())
+        limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (1024, limits[1]))
+        self.assert_loads(path, tensors)
+        file = capi.weights_file_open(path)
+        os.replace(self.write(safetensors.torch.save({"1099": torch.zeros(2)}), "new"), self.folder / "1099")
+        self.assert_fails("io", "has been replaced", capi.weights_file_load, file, "1099", None)
 
     def test_listing_and_loading_one_read_no_other_tensor(self):
         flat = torch.randn(2_000_000)
@@ -111,6 +130,8 @@ class Reading(FileTestCase):
         self.assert_refused(b"<!DOCTYPE html><html>", "a web page")
         self.assert_refused(b'{"architectures": ["GPT2"]}', "no weight_map")
         self.assert_refused(b"", "is empty")
+        for before in (b"```json\n", b"```\n", b"// note\n"):
+            self.assert_refused(before + b'{"weight_map": {}}\n```', "not valid JSON")
         self.assert_refused(b"\xfe\xed\0\1 and so on", r"begins with '\?\?\?\? and so on'")
         self.assert_fails("io", "is a folder", load, self.folder)
         os.mkfifo(self.folder / "pipe")

@@ -144,6 +144,18 @@ def scripted():
         return script(Model())
 
 
+AOTI_SOURCE = b"""
+ConstantHandle x = ConstantHandle(input_handles[0]);
+int32_t x_expected_dtype = aoti_torch_dtype_float32();
+if (x_size[0] < 2) {
+if (x_size[0] > 15) {
+if (4 != x_size[1]) {
+if (1 != x_stride[1]) {
+int32_t x_expected_device_type = 0;
+int64_t s0 = x_size[0];
+"""
+
+
 def write_all(folder):
     def write(name, data):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -151,9 +163,10 @@ def write_all(folder):
 
     torch.manual_seed(0)
     values = {"shared": shared(), "unusual": unusual(), "checkpoint": checkpoint(), "module": nn.Linear(1, 1)}
+    values["arrays"] = [np.ones((2, 3), ">f4", order="F"), np.arange(24).reshape(2, 3, 4).transpose(1, 0, 2)]
     values["dtypes"] = of_each_dtype(["float16", "uint16", "float8_e5m2"])
     for name, value in values.items():
-        for protocol in (2, 5):
+        for protocol in (1, 2, 5):
             write(f"seeds/zip/{name}{protocol}", saved(value, pickle_protocol=protocol))
             write(
                 f"seeds/pickle/{name}{protocol}",
@@ -167,6 +180,7 @@ def write_all(folder):
     write(
         "seeds/safetensors/index", json.dumps({"metadata": {"total_size": 1}, "weight_map": {"a": "1/a"}}).encode()
     )
+    write("seeds/aoti/checks", AOTI_SOURCE)
     write("model.pt", scripted().save_to_buffer())
 
 

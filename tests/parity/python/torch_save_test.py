@@ -2,12 +2,15 @@
 
 import argparse
 import collections
+import dataclasses
 import itertools
+import mmap
 import os
 import pickle
 import warnings
 import zipfile
 
+import numpy as np
 import samples
 import torch
 from binding import capi
@@ -16,7 +19,7 @@ from samples import rezipped, saved
 from torch import nn
 
 OLDER = {"_use_new_zipfile_serialization": False}
-FORMS = [{"pickle_protocol": protocol} | form for protocol, form in itertools.product([2, 3, 4, 5], [{}, OLDER])]
+FORMS = [{"pickle_protocol": protocol} | form for protocol, form in itertools.product([1, 2, 3, 4, 5], [{}, OLDER])]
 
 
 class Reduces:
@@ -27,6 +30,28 @@ class Reduces:
 
     def __reduce__(self):
         return self.call
+
+
+class Config(dict):
+    """Each item is an attribute too."""
+
+    def __init__(self, **items):
+        super().__init__(items)
+        self.__dict__.update(items)
+
+
+@dataclasses.dataclass
+class Output(collections.OrderedDict):
+    """Each field is an item too, and an argument of the call that rebuilds it."""
+
+    logits: torch.Tensor
+
+    def __post_init__(self):
+        self["logits"] = self.logits
+
+    def __reduce__(self):
+        function, _, *rest = super().__reduce__()
+        return function, (self.logits,), *rest
 
 
 def forged(offset, sizes, strides):
@@ -90,6 +115,46 @@ class TorchSave(FileTestCase):
                 warnings.simplefilter("ignore")
                 self.assert_loads(self.write(saved(value, **form)), expected)
 
+    def test_numpy_arrays_of_each_dtype_order_and_byte_order(self):
+        cube = np.arange(24).reshape(2, 3, 4)
+        layouts = {
+            "c": cube,
+            "f": np.asfortranarray(cube),
+            "mixed": cube.transpose(1, 0, 2),
+            "gaps": cube[::-1, ::2],
+        }
+        layouts |= {"scalar": np.array(3), "none": cube[:0]}
+        codes = "b1 u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8 c8 c16".split()
+        arrays = {
+            f"{name} {order}{code}": (array * (1 + 2j) if "c" in code else array).astype(order + code)
+            for (name, array), order, code in itertools.product([*layouts.items()][:4], "<>", codes)
+        } | layouts
+        others = {"words": np.array(["a"]), "dates": np.array([1], "datetime64[D]")}
+        for form in FORMS:
+            with self.subTest(**form):
+                self.assert_loads(self.write(saved(arrays | others, **form)), flattened(arrays))
+
+    def test_a_dict_that_keeps_its_items_as_attributes_gives_each_once(self):
+        value = {
+            "config": Config(mean=torch.randn(2), inner=Config(std=torch.randn(3))),
+            "out": Output(torch.ones(1)),
+        }
+        for form in FORMS:
+            with self.subTest(**form):
+                self.assert_loads(self.write(saved(value, **form)), flattened(value))
+
+    def test_a_checkpoint_that_was_edited_in_place_loads_on_request(self):
+        path = self.write(saved({"w": torch.zeros(1000)}))
+        with torch.serialization.set_default_mmap_options(mmap.MAP_SHARED):
+            torch.load(path, mmap=True)["w"].add_(1)
+        expected = torch.load(path)
+        self.assertEqual(expected["w"].sum(), 1000)
+        self.assert_fails("io", "edited in place.*checksum.*weights_load_unverified", load, path)
+        self.assert_same(dict(zip(*capi.weights_load_unverified(path, None), strict=True)), expected)
+        self.assert_same(
+            {"w": capi.weights_file_load(capi.weights_file_open_unverified(path), "w", None)}, expected
+        )
+
     def test_the_meta_device_takes_sparse_tensors_but_no_quantized_ones(self):
         csr = load(self.write(saved(samples.unusual()["csr"])), "meta")[""]
         self.assertEqual((csr.is_meta, csr.layout), (True, torch.sparse_csr))
@@ -128,7 +193,7 @@ class TorchSave(FileTestCase):
 
     def test_what_cannot_be_named_or_loaded_is_not_passed_over_in_silence(self):
         one = torch.ones(1)
-        self.assert_refused(saved({"a.b": one, "a": {"b": one}}), "two tensors named 'a.b'")
+        self.assert_refused(saved({"a.b": one, "a": {"b": one + 1}}), "two tensors named 'a.b'")
         self.assert_refused(saved(range(3)), "an object of '.*range'")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

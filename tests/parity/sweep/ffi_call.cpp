@@ -1,5 +1,6 @@
 #include "parity/sweep/ffi_call.h"
 
+#include <c10/core/CPUAllocator.h>
 #include <capi/runtime.h>
 
 #include <cstring>
@@ -71,12 +72,13 @@ FfiCall::FfiCall(const nlohmann::json& function, std::string layer, const Values
 
 FfiCall::~FfiCall() { capi_m_release_array(LIST(managed_handles_)); }
 
-// The copy is exactly as long as the items, up to 8 bytes, so that a sanitizer sees a read beyond them.
+// The copy is exactly as long as the items and comes from the tensors' allocator, so that guard pages cover it.
 template <class Item>
 Item* FfiCall::keep(const std::vector<Item>& items) {
   if (items.empty()) return nullptr;
   const size_t bytes = items.size() * sizeof(Item);
-  return static_cast<Item*>(std::memcpy(memory_.emplace_back((bytes + 7) / 8).data(), items.data(), bytes));
+  return static_cast<Item*>(
+      std::memcpy(memory_.emplace_back(c10::GetCPUAllocator()->allocate(bytes)).get(), items.data(), bytes));
 }
 
 void* FfiCall::to_handle(const std::string& type, const c10::IValue& value) {

@@ -2,10 +2,10 @@
 // binding, written from the calling convention alone.
 #pragma once
 
+#include <c10/core/Allocator.h>
 #include <ffi.h>
 
 #include <array>
-#include <deque>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -58,7 +58,7 @@ class FfiCall {
   const nlohmann::json& function_;
   std::string layer_;
   std::vector<std::vector<Word>> words_;
-  std::deque<std::vector<int64_t>> memory_;
+  std::vector<c10::DataPtr> memory_;
   std::vector<void*> managed_handles_;
   std::vector<std::array<int64_t, 5>> outs_;  // room for the largest value, then a count
 };

@@ -9,7 +9,8 @@
 enum class Verdict : uint8_t {
   NotRun,
   Equal,            // LibTorch and both layers gave the same values
-  SameError,        // all three refused, in the same words
+  SameError,        // all three refused, in the same words or by a precondition
+  Checked,          // LibTorch gave a result, but a precondition refused
   LibTorchCrashed,  // before any wrapper was called
   Differs,
 };

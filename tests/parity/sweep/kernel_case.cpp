@@ -177,6 +177,10 @@ void run_kernel_case(const nlohmann::json& function, const Recipe& recipe, CaseR
     Run actual{fresh_inputs(), {}, {}};
     FfiCall call(function, layer, actual.params);
     const Outcome outcome = call.run();
+    if (outcome.kind == CAPI_ERROR_INVALID_ARGUMENT) {
+      report.set(expected.error ? Verdict::SameError : Verdict::Checked, outcome.message);
+      return;
+    }
     if (outcome.kind == 0) actual.results = call.take_results();
     if (outcome.kind != 0) actual.error = first_line(outcome.message);
     if (const std::string fault = compare(overload, actual, expected); !fault.empty()) {

@@ -33,6 +33,7 @@ Sweep sweep(const std::vector<const Json*>& functions, std::span<const Recipe> w
     run_kernel_case(*functions[i / ways.size()], ways[i % ways.size()], report);
   });
   Sweep result;
+  std::map<std::string, std::string> checked;
   for (size_t i = 0; i < reports.size(); ++i) {
     const Json& function = *functions[i / ways.size()];
     const std::string name = function.at("name");
@@ -40,12 +41,15 @@ Sweep sweep(const std::vector<const Json*>& functions, std::span<const Recipe> w
     const Verdict verdict = reports[i].verdict;
     EXPECT_NE(verdict, Verdict::Differs) << name << " (" << recipe << "): " << reports[i].detail;
     if (verdict == Verdict::SameError) result.refused.insert(name);
+    if (verdict == Verdict::Checked) checked[name] = reports[i].detail;
     if (verdict == Verdict::LibTorchCrashed) result.crashed.insert(target_of(function));
     if (verdict != Verdict::Equal) continue;
     result.equal.insert(name);
     ++result.equal_by_recipe[recipe];
     ++result.equal_cases;
   }
+  // A kernel can give a result after reading beyond a tensor, but not on every input.
+  for (const auto& [name, message] : checked) EXPECT_TRUE(result.equal.contains(name)) << message;
   for (size_t i = 0; std::getenv("CAPI_TEST_VERBOSE") != nullptr && i < functions.size(); ++i) {
     if (result.equal.contains(functions[i]->at("name"))) continue;
     std::cout << "never ran: " << functions[i]->at("schema").get<std::string>() << "\n    "

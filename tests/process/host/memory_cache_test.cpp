@@ -114,14 +114,33 @@ void profile() {
 
 TEST(MemoryCache, TheProfilerSeesEachBlock) { EXPECT_CLEAN_EXIT(profile, "^$"); }
 
+void leave_address_space(int64_t bytes) {
+  rlimit limit{0, RLIM_INFINITY};
+  std::ifstream("/proc/self/statm") >> limit.rlim_cur;
+  limit.rlim_cur = (limit.rlim_cur * sysconf(_SC_PAGESIZE)) + bytes;
+  REQUIRE(setrlimit(RLIMIT_AS, &limit) == 0);
+}
+
+// Neither OpenMP nor the host asks the cache for memory when they find none.
+void start_threads_under_a_limit() {
+  load_with_cache();
+  REQUIRE(!CAPI(threads_set_count)(8));
+  leave_address_space(600'000'000);
+  const int64_t floats = 570'000'000 / 4;
+  REQUIRE(!CAPI(m_empty_l)(&floats, 1, nullptr));
+  REQUIRE(sum_of(ones(kLarge)) == kLarge);
+}
+
+TEST(MemoryCache, UnderALimitOnAddressSpaceItLeavesRoomForOthers) {
+  if (kSanitized) GTEST_SKIP() << "a sanitizer's address space cannot be limited";
+  EXPECT_CLEAN_EXIT(start_threads_under_a_limit, "^$");
+}
+
 void run_short() {
   load_with_cache();
   REQUIRE(!CAPI(threads_set_count)(1));
   CAPI(m_release)(ones(50 * kLarge));
-  rlimit limit{0, RLIM_INFINITY};
-  std::ifstream("/proc/self/statm") >> limit.rlim_cur;
-  limit.rlim_cur = (limit.rlim_cur * sysconf(_SC_PAGESIZE)) + (4 * kBytes);
-  REQUIRE(setrlimit(RLIMIT_AS, &limit) == 0);
+  leave_address_space(4 * kBytes);
   // Tensors that are too small for the cache need the room that it holds.
   for (int i = 0; i < 2000; ++i) ones(kLarge / 64);
   REQUIRE(Stats().cached == 0);

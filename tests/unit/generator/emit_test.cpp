@@ -49,7 +49,7 @@ TEST_F(Emit, ACallbackIsAFunctionOfItsLayerAContextAndADestructor) {
 
 TEST_F(Emit, OnlyACallThatChangesNothingIsRepeatable) {
   declare({{"f", {{"self"}}}, {"f.out", {{"self"}, {"out", "Tensor(a!)"}}}, {"norm", {{"running_mean"}}}});
-  write("spec/overrides.yaml", "- {operators: ['aten::*'], writes: ['running_*'], reason: r}");
+  write("spec/overrides.yaml", "- {operators: ['*'], writes: ['running_*'], reason: r}");
   write("spec/runtime/base/more.yaml",
         "- {declare: 'plain() -> ()', doc: d}\n- {declare: 'watch(tensor_hook hook) -> ()', doc: d}\n"
         "- {declare: 'run() -> ()', doc: d, calls_host: true}\n"

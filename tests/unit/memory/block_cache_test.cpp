@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <fstream>
 #include <random>
 #include <thread>
 
@@ -67,6 +68,31 @@ TEST_F(Cache, WhatTheSystemRefusesEmptiesIt) {
   EXPECT_EQ(cache.allocate(size_t{1} << 60U), nullptr);
   EXPECT_EQ(cache.figures().cached_bytes, 0);
   EXPECT_EQ(cache.allocate(SIZE_MAX), nullptr);
+}
+
+int64_t mappings() {
+  std::ifstream maps("/proc/self/maps");
+  return std::count(std::istreambuf_iterator<char>(maps), {}, '\n');
+}
+
+TEST_F(Cache, HolesTakeFewMappingsGiveTheirPagesBackAndAreUsedAgain) {
+  cache.set_limit(0);
+  const int64_t before = mappings();
+  std::vector<char*> blocks(150'000);
+  for (char*& block : blocks) ASSERT_NE(block = static_cast<char*>(cache.allocate(150'528)), nullptr);
+  char* const written = blocks[blocks.size() / 2];
+  *written = 1;
+  for (size_t i = 0; i < blocks.size(); i += 2) cache.release(blocks[i]);
+  EXPECT_LT(mappings() - before, 2000);
+  EXPECT_EQ(cache.figures().cached_bytes, 0);
+  unsigned char is_resident = 1;
+  EXPECT_TRUE(mincore(written, 1, &is_resident) == 0 && is_resident == 0);
+
+  for (size_t i = 0; i < blocks.size(); i += 2) blocks[i] = static_cast<char*>(cache.allocate(150'528));
+  EXPECT_THAT(blocks, testing::Contains(written));
+  for (char* block : blocks) ASSERT_EQ(cache.release(block), 150'528);
+  cache.trim();
+  EXPECT_FALSE(is_mapped(written));
 }
 
 // Each block is marked at both ends, which another that overlapped it would overwrite.

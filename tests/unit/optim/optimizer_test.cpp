@@ -298,4 +298,16 @@ TYPED_TEST(Optimizers, ClippingRefusesWhatItCannotDoBeforeItChangesAnything) {
   EXPECT_SAME(good.grad(), at::ones({4}));
 }
 
+TYPED_TEST(Optimizers, ASparseGradientWithAnIndexOutOfRangeChangesNothing) {
+  for (const int64_t index : {4, -1, 100'000'000}) {
+    const at::Tensor param = at::ones({4});
+    param.mutable_grad() =
+        at::_sparse_coo_tensor_unsafe(at::full({1, 1}, index, at::kLong), at::ones({1}), {4}, at::kSparse);
+    OPTIMIZER optimizer;
+    ASSERT_OK(API(optimizer_new_sgd)(LIST_OF(param), 0.1, 0, 0, 0, false, optimizer.out()));
+    EXPECT_REFUSED(API(optimizer_step)(optimizer), "its gradient is sparse with invalid indices");
+    EXPECT_SAME(param, at::ones({4}));
+  }
+}
+
 }  // namespace

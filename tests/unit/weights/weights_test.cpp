@@ -1,6 +1,7 @@
 // Damaged files under the sanitizers, and saving when it fails. tests/parity/python compares whole files with
 // PyTorch.
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -110,6 +111,29 @@ TYPED_TEST(Weights, SavingAgainKeepsALinkAndThePermissions) {
   EXPECT_EQ(this->files(), 2);
 }
 
+TYPED_TEST(Weights, SavingThroughLinksToAFileThatIsNotThereYetCreatesIt) {
+  const fs::path first = this->folder / "latest";
+  const fs::path second = this->folder / "best";
+  fs::create_symlink(second, first);
+  fs::create_symlink(this->path.filename(), second);
+  ASSERT_OK(this->save(first, at::ones({2})));
+  EXPECT_SAME(this->load(), {at::ones({2})});
+  EXPECT_TRUE(fs::is_symlink(first) && fs::is_symlink(second));
+  fs::create_symlink("loop", this->folder / "loop");
+  EXPECT_FAILS(this->save(this->folder / "loop", at::ones({2})), IO, "Too many levels of symbolic links");
+}
+
+TYPED_TEST(Weights, SavingOverAnotherUsersFileKeepsItsOwnerGroupAndMode) {
+  ASSERT_OK(this->save(this->path, at::ones({1})));
+  if (chown(this->path.c_str(), 1234, 5678) != 0) GTEST_SKIP() << "this process may not give a file away";
+  ASSERT_EQ(chmod(this->path.c_str(), 02750), 0);
+  ASSERT_OK(this->save(this->path, at::ones({2})));
+  struct stat status{};
+  ASSERT_EQ(stat(this->path.c_str(), &status), 0);
+  EXPECT_EQ(std::tuple(status.st_uid, status.st_gid, status.st_mode & ALLPERMS), std::tuple(1234U, 5678U, 02750U));
+  EXPECT_SAME(this->load(), {at::ones({2})});
+}
+
 TYPED_TEST(Weights, WhatCannotBeSavedIsRefusedAndWritesNothing) {
   const at::Tensor one = at::ones({1});
   const char* const twice[] = {"a", "a"};
@@ -153,8 +177,8 @@ using DamagedWeights = Weights<Managed>;
 TEST_F(DamagedWeights, ACutFileIsAnErrorThatNamesItAndAChangedOneNoWorse) {
   NEEDS_SAMPLES();
   std::mt19937 random(6);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
-  for (const char* name :
-       {"safetensors/file", "zip/unusual2", "zip/deflated", "pickle/unusual2", "pickle/checkpoint5"}) {
+  for (const char* name : {"safetensors/file", "zip/unusual2", "zip/deflated", "pickle/unusual2",
+                           "pickle/checkpoint5", "pickle/arrays1", "pickle/arrays5"}) {
     const std::string whole = sample(std::string("seeds/") + name);
     const auto try_loading = [&](const std::string& bytes) {
       fs::remove(path);  // some file systems would flush a file that is truncated

@@ -7,6 +7,7 @@
 
 #include "runtime/base/python_float.h"
 #include "runtime/weights/limits.h"
+#include "runtime/weights/pickle/pickled_array.h"
 
 namespace capi::runtime::weights {
 namespace {
@@ -42,15 +43,20 @@ std::string key_name(const Node& key, size_t place) {
   }
 }
 
+// Of a dict, or of an object of a subclass of dict. Under protocol 1 that gets them as its argument.
+const std::vector<std::pair<const Node*, const Node*>>& items_of(const Node& node) {
+  return node.kind == Kind::Call && node->arguments->kind == Kind::Dict ? (*node->arguments)->pairs : node->pairs;
+}
+
 class Walk {
  public:
-  Walk(const SharedSource& source, const Storages& storages)
-      : source_(*source), storages_(storages), catalog_(source) {}
+  Walk(const SharedSource& source, const Storages& storages, const Pickle& pickle)
+      : source_(*source), storages_(storages), arrays_(pickle), catalog_(source) {}
 
   Catalog run(const Node& root) && {
     visit(root);
     refuse_lost_modules();
-    const bool holds_items = root.kind == Kind::Dict || root.kind == Kind::Sequence || !root->pairs.empty() ||
+    const bool holds_items = root.kind == Kind::Dict || root.kind == Kind::Sequence || !items_of(root).empty() ||
                              root.callee_name().starts_with("collections.");
     if (catalog_.entries().empty() && !holds_items) {
       throw source_.error("holds ",
@@ -68,13 +74,17 @@ class Walk {
     return known->second;
   }
 
+  void count_visit() {
+    if (++visits_ > 2 * kMostPickledObjects)
+      throw source_.error("has more than the limit of ", kMostPickledObjects, " pickled values");
+  }
+
   // A value that has no tensor in it is visited once, however often it is referred to. So is all that lies within
   // an object, since objects point at each other freely.
   void visit(const Node& node) {
-    if (++visits_ > 2 * kMostPickledObjects)
-      throw source_.error("has more than the limit of ", kMostPickledObjects, " pickled values");
+    count_visit();
     if (node.kind != Kind::Dict && node.kind != Kind::Sequence && node.kind != Kind::Call) return;
-    if (is_tensor(node)) return catalog_.add(pickled_tensor(source_, storages_, node, name()));
+    if (add_if_tensor(node)) return;
     if (objects_entered_ > 0 && passed_over_.contains(&node)) return;
     if (!(objects_entered_ > 0 ? seen_in_objects_ : passed_over_).insert(&node).second)
       return;  // which ends a cycle
@@ -84,9 +94,23 @@ class Walk {
     if (catalog_.entries().size() > before && objects_entered_ == 0) passed_over_.erase(&node);
   }
 
+  // A subclass of dict may keep each item as an attribute too, and so lead to one tensor twice by the same name.
+  bool add_if_tensor(const Node& node) {
+    const Part* const array = arrays_.find(node, [&] { return name(); });
+    if (array == nullptr && !is_tensor(node)) return false;
+    std::string path = name();
+    const Entry* const earlier = catalog_.find(path);
+    if (earlier != nullptr && origins_[earlier - catalog_.entries().data()] == &node) return true;
+    catalog_.add(array != nullptr ? Entry{.name = std::move(path), .parts = {*array}, .sizes = array->sizes}
+                                  : pickled_tensor(source_, storages_, node, std::move(path)));
+    origins_.push_back(&node);
+    return true;
+  }
+
   void visit_contents(const Node& node) {
     for (size_t i = 0; i < node->items.size(); ++i) descend(nullptr, i, *node->items[i]);
-    for (size_t i = 0; i < node->pairs.size(); ++i) descend(node->pairs[i].first, i, *node->pairs[i].second);
+    const auto& items = items_of(node);
+    for (size_t i = 0; i < items.size(); ++i) descend(items[i].first, i, *items[i].second);
     if (node.kind != Kind::Call) return;
     if (node.callee_name() != "collections.OrderedDict") return visit_object(node);
     // Python 2 gave an OrderedDict its items as one argument, a list of pairs.
@@ -100,12 +124,21 @@ class Walk {
   }
 
   // A named tuple's items are its arguments, and a dataclass's fields its state. Both are named as if they were its
-  // own.
+  // own. An argument that became an item, as in Hugging Face's output classes, is named by its key alone.
   void visit_object(const Node& node) {
     ++objects_entered_;
-    for (const Node* part : {node->arguments, node->state}) {
-      if (part != nullptr && part->kind != Kind::Call) visit(*part);
+    if (items_of(node).empty()) {
+      if (node->arguments->kind != Kind::Call) visit(*node->arguments);
+    } else {
+      std::unordered_set<const Node*> values;
+      for (const auto& item : items_of(node)) values.insert(item.second);
+      const std::vector<const Node*>& arguments = (*node->arguments)->items;
+      for (size_t i = 0; i < arguments.size(); ++i) {
+        if (!values.contains(arguments[i])) descend(nullptr, i, *arguments[i]);
+        count_visit();
+      }
     }
+    if (node->state != nullptr && node->state->kind != Kind::Call) visit(*node->state);
     --objects_entered_;
   }
 
@@ -158,7 +191,9 @@ class Walk {
 
   const Source& source_;
   const Storages& storages_;
+  PickledArrays arrays_;
   Catalog catalog_;
+  std::vector<const Node*> origins_;  // of the catalog's entries
   std::vector<std::pair<const Node*, size_t>> path_;
   std::unordered_set<const Node*> passed_over_;
   std::unordered_set<const Node*> seen_in_objects_;  // a dict may be found there first, and by its own name later
@@ -170,8 +205,8 @@ class Walk {
 
 }  // namespace
 
-Catalog catalog_of_checkpoint(const SharedSource& source, const Storages& storages, const Node& root) {
-  return Walk(source, storages).run(root);
+Catalog catalog_of_checkpoint(const SharedSource& source, const Storages& storages, const Pickle& pickle) {
+  return Walk(source, storages, pickle).run(*pickle.root);
 }
 
 }  // namespace capi::runtime::weights

@@ -2,6 +2,7 @@
 #include "runtime/weights/pickle/pickle.h"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 
 #include "runtime/weights/limits.h"
@@ -44,6 +45,8 @@ enum Opcode : uint8_t {
   kSetItems = 'u',
   kEmptyDict = '}',
   kIntLine = 'I',
+  kLongLine = 'L',
+  kInstance = 'i',
   kObject = 'o',
   kProtocol = 0x80,
   kNewObject,
@@ -128,7 +131,7 @@ class Machine {
   void run() {
     for (auto opcode = in_.number<uint8_t>(); opcode != kStop; opcode = in_.number<uint8_t>()) {
       if (!push_plain_value(opcode) && !fill_container(opcode) && !make_object(opcode) && !keep_books(opcode)) {
-        throw corrupt("the opcode " + std::to_string(opcode) + ", which no protocol from 2 to 5 writes");
+        throw corrupt("the opcode " + std::to_string(opcode) + ", which no protocol from 1 to 5 writes");
       }
       // Each opcode adds at most one of each, and only those on the stack can go into a container.
       if (++steps_ > 4 * kMostPickledObjects || std::ssize(pickle_.nodes) > kMostPickledObjects) {
@@ -181,9 +184,32 @@ class Machine {
     push(Kind::Other);
   }
 
+  Node::Contents& push_located(Kind kind, int64_t size) {
+    Node::Contents& contents = push_with_contents(kind);
+    stack_.back()->integer = in_.offset();
+    contents.size = size;
+    return contents;
+  }
+
+  void push_bytes(int64_t size) {
+    push_located(Kind::Bytes, size);
+    in_.skip(size);
+  }
+
   void push_text(int64_t size) {
-    if (size < 0 || size > kLongestText) return push_skipped(size);
-    push_with_contents(Kind::Text).text = in_.take(size);
+    if (size < 0 || size > kLongestText) return push_bytes(size);
+    Node::Contents& contents = push_located(Kind::Text, size);
+    contents.text = in_.take(size);
+  }
+
+  // Protocol 1 writes bools and large integers in decimal, as Python 2 also did under protocol 2.
+  void push_decimal(const std::string& line) {
+    int64_t number = 0;
+    if (std::from_chars(line.data(), line.data() + line.size(), number).ec != std::errc()) {
+      push(Kind::Other);
+    } else {
+      push(line == "00" || line == "01" ? Kind::Bool : Kind::Int).integer = number;
+    }
   }
 
   // In two's complement.
@@ -203,7 +229,8 @@ class Machine {
       case kInt1: push(Kind::Int).integer = in_.number<uint8_t>(); break;
       case kInt2: push(Kind::Int).integer = in_.number<uint16_t>(); break;
       case kInt4: push(Kind::Int).integer = in_.number<int32_t>(); break;
-      case kIntLine: push(Kind::Int).integer = std::strtoll(in_.line().c_str(), nullptr, 10); break;  // Python 2's
+      case kIntLine:
+      case kLongLine: push_decimal(in_.line()); break;
       case kLong1: push_long(in_.number<uint8_t>()); break;
       case kLong4: push_long(in_.number<uint32_t>()); break;
       case kFloat: push(Kind::Float).real = std::bit_cast<double>(__builtin_bswap64(in_.number<uint64_t>())); break;
@@ -212,10 +239,10 @@ class Machine {
       case kString4:
       case kText4: push_text(in_.number<uint32_t>()); break;
       case kText8: push_text(in_.number<int64_t>()); break;
-      case kBytes1: push_skipped(in_.number<uint8_t>()); break;
-      case kBytes4: push_skipped(in_.number<uint32_t>()); break;
+      case kBytes1: push_bytes(in_.number<uint8_t>()); break;
+      case kBytes4: push_bytes(in_.number<uint32_t>()); break;
       case kBytes8:
-      case kByteArray8: push_skipped(in_.number<int64_t>()); break;
+      case kByteArray8: push_bytes(in_.number<int64_t>()); break;
       case kExtension1: push_skipped(1); break;
       case kExtension2: push_skipped(2); break;
       case kExtension4: push_skipped(4); break;
@@ -272,6 +299,13 @@ class Machine {
     Node::Contents& call = push_with_contents(Kind::Call);
     call.callee = nodes[0];
     call.arguments = nodes[std::min<size_t>(1, nodes.size() - 1)];
+    // Protocol 1 makes an object through this function, from its class, a built-in base class, and the object's
+    // contents as a value of that base.
+    const std::string& name = (*call.callee)->text;
+    const std::vector<const Node*>& given = (*call.arguments)->items;
+    if ((name != "copy_reg._reconstructor" && name != "copyreg._reconstructor") || given.size() != 3) return;
+    call.callee = given[0];
+    call.arguments = given[2];
   }
 
   // Only short names are ever looked for, and a memoized text could be joined any number of times.
@@ -299,6 +333,13 @@ class Machine {
       case kNewObject: push_call(pop(2)); break;
       case kNewObjectWithKeywords: push_call(pop(3)); break;
       case kObject: push_call(pop_to_mark()); break;  // Python 2's classes of the old style
+      case kInstance: {                               // the same, with the class by name
+        const std::string module = in_.line();
+        pop_to_mark();
+        push_name(module, in_.line());
+        push_call(pop(1));
+        break;
+      }
       case kBuild: {
         const Node* const state = pop();
         if (top()->kind == Kind::Call) top()->contents->state = state;
@@ -323,8 +364,8 @@ class Machine {
   bool keep_books(uint8_t opcode) {
     switch (opcode) {
       case kProtocol:
-        if (const int protocol = in_.number<uint8_t>(); protocol < 2 || protocol > 5) {
-          throw source_.error("has a pickle of protocol ", protocol, ", but only 2 to 5 can be read");
+        if (const int protocol = in_.number<uint8_t>(); protocol < 1 || protocol > 5) {
+          throw source_.error("has a pickle of protocol ", protocol, ", but only 1 to 5 can be read");
         }
         break;
       case kFrame: in_.skip(sizeof(int64_t)); break;
@@ -356,6 +397,6 @@ class Machine {
 
 }  // namespace
 
-Pickle::Pickle(const Source& source, int64_t offset) { Machine(*this, source, offset).run(); }
+Pickle::Pickle(const Source& input, int64_t offset) : source(input) { Machine(*this, source, offset).run(); }
 
 }  // namespace capi::runtime::weights

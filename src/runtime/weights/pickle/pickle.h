@@ -1,4 +1,4 @@
-// Reads a pickle of protocol 2 to 5 into a graph that only describes it. Nothing is imported or called: what Python
+// Reads a pickle of protocol 1 to 5 into a graph that only describes it. Nothing is imported or called: what Python
 // would call is a node like any other.
 #pragma once
 
@@ -16,13 +16,14 @@ struct Node {
     Bool,        // integer
     Int,         // integer
     Float,       // real
-    Text,        // text
+    Text,        // text; and its bytes in the source are `size` from `integer`
+    Bytes,       // bytes, or a text too long to keep, which are left in the source in the same way
     Name,        // text, such as "torch._utils._rebuild_tensor_v2"
     Sequence,    // items, of a tuple or a list
     Dict,        // pairs
     Call,        // callee and arguments; then what was put into the object: items, pairs and state
     Persistent,  // arguments is its id
-    Other,       // bytes, a set, a huge integer or a long text, none of which is kept
+    Other,       // a set or a huge integer, neither of which is kept
   };
 
   // What has no use for these is much the most common, so they stand apart.
@@ -33,6 +34,7 @@ struct Node {
     const Node* callee = nullptr;
     const Node* arguments = nullptr;
     const Node* state = nullptr;
+    int64_t size = 0;
   };
 
   Kind kind = Kind::Other;
@@ -51,12 +53,13 @@ struct Node {
   }
 };
 
-// It owns the nodes, which may form cycles.
+// It owns the nodes, which may form cycles. The source must outlive it.
 struct Pickle {
-  Pickle(const Source& source, int64_t offset);
+  Pickle(const Source& input, int64_t offset);
   Pickle(const Pickle&) = delete;
   Pickle& operator=(const Pickle&) = delete;
 
+  const Source& source;
   const Node* root = nullptr;
   int64_t end = 0;  // the offset after it
   std::vector<const Node*> persistent_ids;

@@ -21,17 +21,20 @@ FileError big_endian(const Source& source) {
   return source.error("was saved on a big-endian machine; load and save it once in Python on this one");
 }
 
-// It is the integer 0x1950a86a20f9469cfc6c, after the protocol and perhaps a frame.
+// The older format begins with the integer 0x1950a86a20f9469cfc6c, which protocol 1 writes like this.
+constexpr std::string_view kDecimalMagic = "L119547037146038801333356";
+
+// The later protocols write it in binary, after their own number and perhaps a frame.
 bool has_magic_number(const Source& source) {
   constexpr std::string_view kMagic = "\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19";
   const std::string start = source.read_string(0, std::min<int64_t>(source.size(), 32), "its start");
-  return start.find(kMagic) != std::string::npos;
+  return start.starts_with(kDecimalMagic) || start.find(kMagic) != std::string::npos;
 }
 
 }  // namespace
 
-Catalog read_torch_zip(const SharedSource& source) {
-  const Zip zip(source);
+Catalog read_torch_zip(const SharedSource& source, Checksums checksums) {
+  const Zip zip(source, checksums);
   if (zip.has("constants.pkl")) throw source->error("is a TorchScript model; load it with script_module_load");
   if (zip.has("archive_format")) throw source->error("is a .pt2 package; load it with aoti_model_load");
   if (!zip.has("data.pkl"))
@@ -42,14 +45,19 @@ Catalog read_torch_zip(const SharedSource& source) {
   const Blob record = zip.record("data.pkl");
   if (record.size > kLargestPickle)
     throw source->error("has a pickle beyond the limit of ", kLargestPickle, " bytes");
-  const Pickle pickle(*in_memory(source->name(), read_blob(record)), 0);
+  const SharedSource pickled = in_memory(source->name(), read_blob(record));
+  const Pickle pickle(*pickled, 0);
   Storages storages;
   for (const auto& [key, id] : storages_named(*source, pickle)) {
     const auto& blob = storages[key] = std::make_shared<Blob>(zip.record("data/" + key));
     if (blob->size == id.bytes) continue;
     throw source->error("is corrupt: the storage ", excerpt(key), " has ", blob->size, " bytes, not ", id.bytes);
   }
-  return catalog_of_checkpoint(source, storages, *pickle.root);
+  return catalog_of_checkpoint(source, storages, pickle);
+}
+
+bool starts_like_torch_pickles(std::string_view start) {
+  return start.starts_with('\x80') || start.starts_with(kDecimalMagic);
 }
 
 Catalog read_torch_pickles(const SharedSource& source) {
@@ -77,7 +85,7 @@ Catalog read_torch_pickles(const SharedSource& source) {
     storages[id->first] = std::make_shared<Blob>(blob);
     offset = blob.offset + blob.size;
   }
-  return catalog_of_checkpoint(source, storages, *pickle.root);
+  return catalog_of_checkpoint(source, storages, pickle);
 }
 
 }  // namespace capi::runtime::weights

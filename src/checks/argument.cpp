@@ -1,0 +1,28 @@
+#include "checks/argument.h"
+
+namespace capi::checks {
+
+const at::Tensor* Argument::tensor() const {
+  if (!value.isTensor()) return nullptr;
+  const at::Tensor& tensor = value.toTensor();
+  return tensor.defined() && !tensor.is_nested() && !tensor.is_meta() ? &tensor : nullptr;
+}
+
+at::Tensor Argument::values() const {
+  const at::Tensor* const given = tensor();
+  if (given == nullptr || !given->is_cpu() || given->layout() != at::kStrided) return {};
+  if (!given->has_storage() || given->is_quantized() || given->_is_zerotensor()) return {};
+  if (given->has_names()) return given->detach().rename(std::nullopt);
+  return given->requires_grad() ? given->detach() : *given;
+}
+
+std::optional<std::vector<int64_t>> Argument::integers() const {
+  if (value.isInt()) return std::vector{value.toInt()};
+  if (value.isIntList()) return value.toIntVector();
+  const at::Tensor given = values();
+  if (!given.defined() || !at::isIntegralType(given.scalar_type(), /*includeBool=*/false)) return std::nullopt;
+  const at::Tensor longs = given.to(at::kLong).contiguous();
+  return std::vector(longs.const_data_ptr<int64_t>(), longs.const_data_ptr<int64_t>() + longs.numel());
+}
+
+}  // namespace capi::checks
