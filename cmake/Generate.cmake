@@ -20,7 +20,8 @@ foreach(shard RANGE ${last_shard})
   list(APPEND CAPI_MANAGED_OPERATORS "${CAPI_GENERATED}/managed_${shard}.cpp")
 endforeach()
 set(CAPI_GENERATED_SOURCES ${CAPI_UNMANAGED_OPERATORS} ${CAPI_MANAGED_OPERATORS} "${CAPI_GENERATED}/unmanaged_runtime.cpp"
-  "${CAPI_GENERATED}/managed_runtime.cpp" "${CAPI_GENERATED}/layout_checks.cpp" "${CAPI_GENERATED}/preconditions.cpp")
+  "${CAPI_GENERATED}/managed_runtime.cpp" "${CAPI_GENERATED}/layout_checks.cpp" "${CAPI_GENERATED}/preconditions.cpp"
+  "${CAPI_GENERATED}/without/torchscript.cpp")
 
 set(spec "${PROJECT_SOURCE_DIR}/spec")
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS "${spec}/*.yaml")

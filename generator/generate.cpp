@@ -28,7 +28,8 @@ Files emit_all(const Model& model, const Request& request) {
   for (const Files& part :
        {emit_headers(model), emit_manifest(model), emit_reference(model), emit_exports(model),
         emit_core_tables(model), emit_preconditions(model), emit_runtime(model), emit_haskell(model),
-        emit_haskell_types(model), emit_unmanaged(model, request.shards), emit_managed(model, request.shards)}) {
+        emit_haskell_types(model), emit_libtorch_ffi(model), emit_libtorch_ffi_arities(),
+        emit_unmanaged(model, request.shards), emit_managed(model, request.shards)}) {
     for (const auto& [path, text] : part) files[request.output / path] = text;
   }
   return files;

@@ -136,8 +136,8 @@
 
 - name: value_kind
   doc: >-
-    Identifies what a value holds, as returned by the function value_kind. A value of the kind "other", such as a
-    TorchScript object, cannot be read and can only be passed on to another call.
+    Identifies what a value holds, as returned by the function value_kind. For the kind "other", such as a
+    TorchScript object, value_other_kind says more.
   prefix: CAPI_VALUE_
   members:
     - 1 none
@@ -152,6 +152,20 @@
     - 10 complex
     - 11 device
     - 12 other
+
+- name: other_kind
+  doc: Identifies what a value of the kind "other" holds, as returned by the function value_other_kind.
+  prefix: CAPI_OTHER_
+  members:
+    - 1 unknown
+    - 2 object
+    - 3 enum
+    - 4 generator
+    - 5 storage
+    - 6 stream
+    - 7 future
+    - 8 capsule
+    - 9 blob
 
 - name: reduce_op
   doc: Selects how a process group combines the values of its ranks.

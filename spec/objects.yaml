@@ -48,12 +48,12 @@
   header: runtime/base/value.h
 
 - name: script_module
-  doc: A loaded TorchScript module.
-  header: runtime/models/models.h
+  doc: A TorchScript module.
+  header: runtime/torchscript/objects.h
 
 - name: aoti_model
   doc: A loaded AOTInductor package.
-  header: runtime/models/models.h
+  header: runtime/models/aoti_model.h
 
 - name: event
   doc: A marker in a stream, for waiting and for timing.
@@ -70,3 +70,7 @@
 - name: work
   doc: An asynchronous collective operation that has been started.
   header: runtime/distributed/process_group.h
+
+- name: script_graph
+  doc: A TorchScript graph, whose blocks, nodes and values are numbered.
+  header: runtime/torchscript/objects.h

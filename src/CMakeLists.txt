@@ -8,18 +8,24 @@ capi_add_libtorch_headers(capi_headers)
 # LibTorch, so that more than -O1 would only make the build longer.
 file(GLOB every_call CONFIGURE_DEPENDS process/*.cpp core/*.cpp unmanaged/*.cpp managed/*.cpp runtime/memory/*.cpp)
 file(GLOB_RECURSE features CONFIGURE_DEPENDS runtime/*.cpp checks/*.cpp)
-list(REMOVE_ITEM features ${every_call})
+file(GLOB torchscript CONFIGURE_DEPENDS runtime/torchscript/*.cpp)
+list(REMOVE_ITEM features ${every_call} ${torchscript})
+if(NOT CAPI_BUILD_TORCHSCRIPT)
+  set(torchscript "${CAPI_GENERATED}/without/torchscript.cpp")
+endif()
 foreach(name unmanaged_runtime managed_runtime layout_checks preconditions)
   list(APPEND features "${CAPI_GENERATED}/${name}.cpp")
 endforeach()
 
 capi_add_part(capi_features -O1 ${features})
+capi_add_part(capi_torchscript -O1 ${torchscript})
 capi_add_part(capi_unmanaged_operators -O1 ${CAPI_UNMANAGED_OPERATORS})
 # A managed wrapper is only a row of calls, which come out the same at this level, in 40% of the time.
 capi_add_part(capi_managed_operators -Og ${CAPI_MANAGED_OPERATORS})
 set(operators $<TARGET_OBJECTS:capi_unmanaged_operators> $<TARGET_OBJECTS:capi_managed_operators>)
 
-capi_add_library(torch_capi "${CAPI_GENERATED}/exports.map" ${every_call} $<TARGET_OBJECTS:capi_features> ${operators})
+capi_add_library(torch_capi "${CAPI_GENERATED}/exports.map" ${every_call} $<TARGET_OBJECTS:capi_features>
+  $<TARGET_OBJECTS:capi_torchscript> ${operators})
 add_library(torch_capi::torch_capi ALIAS torch_capi)
 
 set(dependencies ZLIB::ZLIB nlohmann_json::nlohmann_json)
@@ -30,7 +36,7 @@ foreach(target capi_features torch_capi)
   target_link_libraries(${target} PRIVATE ${dependencies})
 endforeach()
 
-foreach(target capi_features capi_unmanaged_operators torch_capi)
+foreach(target capi_features capi_torchscript capi_unmanaged_operators torch_capi)
   target_precompile_headers(${target} REUSE_FROM capi_headers)
 endforeach()
 set(without_libtorch ${every_call} ${features})
@@ -64,6 +70,15 @@ string(COMPARE NOTEQUAL "${mentions}" "" own_malloc)
 set_source_files_properties(runtime/memory/cpu_allocator.cpp PROPERTIES
   COMPILE_DEFINITIONS CAPI_LIBTORCH_HAS_OWN_MALLOC=${own_malloc})
 
+# The same objects, linked as CAPI_BUILD_TORCHSCRIPT=OFF links them, for a test of that option.
+if(CAPI_BUILD_TESTS AND NOT CAPI_SANITIZE)
+  capi_add_library(without_torchscript "${CAPI_GENERATED}/exports.map" "${CAPI_GENERATED}/without/torchscript.cpp"
+    $<TARGET_OBJECTS:torch_capi> $<TARGET_OBJECTS:capi_features> ${operators})
+  target_link_libraries(without_torchscript PRIVATE ${dependencies})
+  target_precompile_headers(without_torchscript REUSE_FROM capi_headers)
+  set_target_properties(without_torchscript PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+endif()
+
 # The operators' wrappers are most of a sanitized build, and all alike. This copy takes them from the ordinary one.
 if(CAPI_SANITIZED_COPY)
   add_library(capi_sanitizers INTERFACE)
@@ -72,7 +87,8 @@ if(CAPI_SANITIZED_COPY)
   capi_add_libtorch_headers(capi_sanitized_headers)
   target_link_libraries(capi_sanitized_headers PRIVATE capi_sanitizers)
   set_target_properties(capi_sanitized_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  capi_add_sanitized_copy(torch_capi "${CAPI_GENERATED}/exports.map" ${every_call} ${features} ${operators})
+  capi_add_sanitized_copy(torch_capi "${CAPI_GENERATED}/exports.map" ${every_call} ${features} ${torchscript}
+    ${operators})
   target_link_libraries(sanitized_torch_capi PRIVATE ${dependencies})
 endif()
 

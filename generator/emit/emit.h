@@ -33,6 +33,11 @@ Files emit_managed(const Model& model, size_t shards);
 Files emit_haskell(const Model& model);
 Files emit_haskell_types(const Model& model);
 
+// The package libtorch-ffi: the modules of spec/libtorch-ffi; and the code that is repeated for each number of
+// arguments or of a tuple's fields.
+Files emit_libtorch_ffi(const Model& model);
+Files emit_libtorch_ffi_arities();
+
 // The shard of an operator's name. It goes by the operator alone, so that a change elsewhere does not move it.
 inline size_t shard_of(const Function& function, size_t shards) {
   uint32_t hash = 2166136261U;  // FNV-1a

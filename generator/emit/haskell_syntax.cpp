@@ -65,10 +65,10 @@ std::string haddock(std::string_view text) {
 }
 
 void add_module(Files& files, const std::string& name, std::string_view pragmas, std::string_view doc,
-                std::string_view text) {
+                std::string_view text, std::string_view package) {
   std::string path = name;
   std::ranges::replace(path, '.', '/');
-  files["share/torch_capi/haskell/generated/" + path + ".hs"] =
+  files[fmt::format("share/torch_capi/{}/generated/{}.hs", package, path)] =
       fmt::format("-- Written by torch-capi-gen. Changes here are lost.\n{}\n\n{}module {}{}", pragmas,
                   haddock(doc), name, text);
 }

@@ -26,8 +26,8 @@ bool has_maybe(const Type& type);
 // A Haddock comment on one line, with its line break.
 std::string haddock(std::string_view text);
 
-// A file of the Haskell package. `text` goes on from the module's name.
+// A file of the Haskell package in that folder of share/torch_capi. `text` goes on from the module's name.
 void add_module(Files& files, const std::string& name, std::string_view pragmas, std::string_view doc,
-                std::string_view text);
+                std::string_view text, std::string_view package = "haskell");
 
 }  // namespace capigen

@@ -1,5 +1,5 @@
 // For each file of spec/runtime, a header that declares the C++ functions that src/runtime must define; and
-// the unmanaged wrappers that call them.
+// the unmanaged wrappers that call them. For each topic, also the definitions for a build that leaves it out.
 #include "emit/c_declarations.h"
 #include "emit/conversions.h"
 #include "emit/emit.h"
@@ -19,7 +19,7 @@ std::string cpp_param(const Param& param) {
                       : fmt::format("std::optional<{}> {}", type, param.name);
 }
 
-std::string cpp_declaration(const Function& function) {
+std::string cpp_prototype(const Function& function) {
   std::vector<std::string> params;
   params.reserve(function.signature.params.size());
   for (const Param& param : function.signature.params) params.push_back(cpp_param(param));
@@ -28,8 +28,7 @@ std::string cpp_declaration(const Function& function) {
   for (const Result& result : function.signature.results) results.emplace_back(result.type->cpp_owned);
   std::string result = results.empty() ? "void" : join(results);
   if (results.size() > 1) result = "std::tuple<" + result + ">";
-  return fmt::format("{}{} {}({});\n\n", c_comment({function.hand_written->doc}), result, function.name,
-                     join(params));
+  return fmt::format("{} {}({})", result, function.name, join(params));
 }
 
 // What the host hands over is taken before anything can fail, so that its destructor runs whatever happens. Adds
@@ -71,13 +70,16 @@ std::string runtime_wrapper(const Function& function) {
 
 Files emit_runtime(const Model& model) {
   std::map<std::string, std::string> declarations;
+  std::map<std::string, std::string> stand_ins;
   std::string wrappers;
   for (const Function& function : model.functions) {
     if (function.kind != Kind::Runtime) continue;
     wrappers += runtime_wrapper(function);
     const HandWritten& declared = *function.hand_written;
     if (declared.cpp_name != function.name) continue;
-    declarations[fmt::format("declared/{}/{}.h", declared.topic, declared.group)] += cpp_declaration(function);
+    declarations[fmt::format("declared/{}/{}.h", declared.topic, declared.group)] +=
+        fmt::format("{}{};\n\n", c_comment({declared.doc}), cpp_prototype(function));
+    stand_ins[declared.topic] += fmt::format("{} {{ throw Unsupported(kWhy); }}\n", cpp_prototype(function));
   }
   Files files;
   std::vector<std::string> includes = {"capi/runtime.h", "object_arguments.h", "unmanaged/runtime_wrapper.h"};
@@ -87,6 +89,14 @@ Files emit_runtime(const Model& model) {
         "{}#pragma once\n\n#include \"runtime/base/types.h\"\n\nnamespace capi::runtime {{\n\n{}}}  // namespace "
         "capi::runtime\n",
         kBanner, text);
+  }
+  for (const auto& [topic, text] : stand_ins) {
+    files[fmt::format("generated/without/{}.cpp", topic)] = fmt::format(
+        "{}#include \"object_arguments.h\"\n#include \"runtime/base/refusals.h\"\n\n"
+        "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n\nnamespace capi::runtime {{\n\n"
+        "constexpr const char* kWhy = \"this library was built without {}\";\n\n{}\n}}  // namespace "
+        "capi::runtime\n",
+        kBanner, topic, text);
   }
   files["generated/unmanaged_runtime.cpp"] = wrapper_file(includes, wrappers);
   return files;

@@ -176,6 +176,24 @@ struct Function : Published {
   [[nodiscard]] bool available() const { return op || hand_written; }
 };
 
+// A function of the package libtorch-ffi that calls one of ours.
+struct FfiFunction {
+  std::string name;
+  std::string ours;
+  std::map<std::string, std::string> types;  // where they are not the usual ones: by parameter, type or "result"
+};
+
+// An entry of spec/libtorch-ffi/modules.yaml, which explains the fields.
+struct FfiModule {
+  std::string name;
+  std::vector<FfiFunction> generated;
+  std::string from;
+  std::vector<std::string> managed_by_hand;
+  std::vector<std::string> unmanaged_by_hand;
+  std::string unmanaged_from;
+  std::vector<std::string> includes;
+};
+
 struct Spec {
   std::string version;  // of the library
   int abi_version = 0;
@@ -185,6 +203,7 @@ struct Spec {
   std::vector<Struct> structs;
   std::vector<HandWritten> functions;
   std::vector<Override> overrides;
+  std::vector<FfiModule> ffi_modules;
 };
 
 struct Model {

@@ -31,6 +31,7 @@ std::vector<Type> plain_types() {
        {}, "QScheme", {"at::QScheme"}},
     {"device_type", Enum, "int32_t", "DeviceType", "at::DeviceType", "at::DeviceType"},
     {"value_kind", Enum, "int32_t", "ValueKind", "", "int32_t"},
+    {"other_kind", Enum, "int32_t", "OtherKind", "", "int32_t"},
     {"reduce_op", Enum, "int32_t", "ReduceOp", "ReduceOp"},
     {"error_kind", Enum, "int32_t", "ErrorKind"},
 
@@ -79,6 +80,8 @@ std::vector<Type> compound_types() {
        {}, "", {}, "index"},
     {"value_list", List, "capi_{}_value", "[{} Value]", "Values", "std::vector<Ref<Value>>",
        {}, "", {}, "value"},
+    {"script_module_list", List, "capi_{}_script_module", "[{} ScriptModule]", "", "std::vector<Ref<ScriptModule>>",
+       {}, "", {}, "script_module"},
 
     {"bytes", Bytes, "const void *", "ByteString", "Bytes", "std::vector<std::byte>"},
     {"buffer", Bytes, "void *", "Buffer", "Buffer"},
@@ -90,6 +93,10 @@ std::vector<Type> compound_types() {
        {}, "", {}, "", "(tensor? grad) -> (tensor? replacement)"},
     {"autograd_pass", Callback, "capi_{}_autograd_pass", "AutogradPass", "AutogradPass", "",
        {}, "", {}, "", "(autograd_ctx ctx, optional_tensor_list inputs) -> (optional_tensor_list outputs)"},
+    {"tensor_function", Callback, "capi_{}_tensor_function", "TensorFunction", "TensorFunction", "",
+       {}, "", {}, "", "(tensor_list inputs) -> (tensor_list outputs)"},
+    {"loss_closure", Callback, "capi_{}_loss_closure", "LossClosure", "LossClosure", "",
+       {}, "", {}, "", "() -> (tensor loss)"},
 
     // Only the functions that make up a layer use these.
     {"void", Pointer, "void", "()"},

@@ -90,7 +90,9 @@ capi_error* current_exception_as_error(const char* function) {
   } catch (const std::bad_alloc&) {
     return make_error(CAPI_ERROR_OUT_OF_MEMORY, {function, ": out of memory"});
   } catch (const std::exception& failure) {
-    return make_error(kind_of(failure), {without_stack(failure.what())});
+    // The kind first: a TorchScript compiler error writes its message anew at each call of what().
+    const int32_t kind = kind_of(failure);
+    return make_error(kind, {without_stack(failure.what())});
   } catch (const abi::__forced_unwind&) {
     throw;
   } catch (...) {

@@ -45,6 +45,12 @@ class Loan {
     return static_cast<Managed>(handle);
   }
 
+  std::vector<capi_m_tensor> lend_all(const capi_u_tensor* tensors, int64_t count) {
+    std::vector<capi_m_tensor> lent(count);
+    for (int64_t i = 0; i < count; ++i) lent[i] = lend<capi_m_tensor>(tensors[i]);
+    return lent;
+  }
+
  private:
   ManagedThread* thread_;
   capi_context* context_ = nullptr;
@@ -77,23 +83,44 @@ capi_error* call_tensor_hook(void* relayed, capi_u_tensor grad, capi_u_tensor* r
   return take_results(outcome, &result, 1, {"tensor_hook", "replacement"}, replacement);
 }
 
+capi_error* call_loss_closure(void* relayed, capi_u_tensor* loss) {
+  const auto& host = *static_cast<Relayed<capi_m_loss_closure>*>(relayed);
+  const Loan loan;
+  capi_m_tensor result = nullptr;
+  capi_error* const outcome = host.function(host.context, &result);
+  return take_results(outcome, &result, 1, {"loss_closure", "loss"}, loss);
+}
+
+// As take_results, for a list whose array it also frees. The unmanaged layer judges a list that makes no sense, and
+// releases what it is given even after a failure.
+capi_error* take_list(capi_error* outcome, capi_m_tensor* results, int64_t count, const char* callback,
+                      capi_u_tensor** outputs) noexcept {
+  const std::unique_ptr<void, void (*)(void*)> array(static_cast<void*>(results), capi_free);
+  if (count == 0 || list_fault(array.get(), count) != nullptr) return outcome;
+  *outputs = static_cast<capi_u_tensor*>(std::calloc(count, sizeof(capi_u_tensor)));
+  if (*outputs == nullptr && outcome == nullptr) outcome = ran_out_of_memory();
+  return take_results(outcome, results, count, {callback, "outputs", 0}, *outputs);
+}
+
 capi_error* call_autograd_pass(void* relayed, capi_u_autograd_ctx ctx, const capi_u_tensor* inputs,
                                int64_t inputs_count, capi_u_tensor** outputs, int64_t* outputs_count) {
   const auto& host = *static_cast<Relayed<capi_m_autograd_pass>*>(relayed);
   Loan loan;
-  std::vector<capi_m_tensor> lent(inputs_count);
-  for (int64_t i = 0; i < inputs_count; ++i) lent[i] = loan.lend<capi_m_tensor>(inputs[i]);
+  const std::vector<capi_m_tensor> lent = loan.lend_all(inputs, inputs_count);
   capi_m_tensor* results = nullptr;
-  capi_error* outcome = host.function(host.context, loan.lend<capi_m_autograd_ctx>(ctx), lent.data(), inputs_count,
-                                      &results, outputs_count);
-  const std::unique_ptr<void, void (*)(void*)> array(static_cast<void*>(results), capi_free);
+  capi_error* const outcome = host.function(host.context, loan.lend<capi_m_autograd_ctx>(ctx), lent.data(),
+                                            inputs_count, &results, outputs_count);
+  return take_list(outcome, results, *outputs_count, "autograd_pass", outputs);
+}
 
-  // The unmanaged layer judges a list that makes no sense, and releases what it is given even after a failure.
-  const int64_t count = *outputs_count;
-  if (count == 0 || list_fault(array.get(), count) != nullptr) return outcome;
-  *outputs = static_cast<capi_u_tensor*>(std::calloc(count, sizeof(capi_u_tensor)));
-  if (*outputs == nullptr && outcome == nullptr) outcome = ran_out_of_memory();
-  return take_results(outcome, results, count, {"autograd_pass", "outputs", 0}, *outputs);
+capi_error* call_tensor_function(void* relayed, const capi_u_tensor* inputs, int64_t inputs_count,
+                                 capi_u_tensor** outputs, int64_t* outputs_count) {
+  const auto& host = *static_cast<Relayed<capi_m_tensor_function>*>(relayed);
+  Loan loan;
+  const std::vector<capi_m_tensor> lent = loan.lend_all(inputs, inputs_count);
+  capi_m_tensor* results = nullptr;
+  capi_error* const outcome = host.function(host.context, lent.data(), inputs_count, &results, outputs_count);
+  return take_list(outcome, results, *outputs_count, "tensor_function", outputs);
 }
 
 template <class Managed>
@@ -127,6 +154,16 @@ Relayed<capi_u_tensor_hook> relay(ManagedCall& call, capi_m_tensor_hook function
 Relayed<capi_u_autograd_pass> relay(ManagedCall& call, capi_m_autograd_pass function, void* context,
                                     capi_destructor destructor) noexcept {
   return relay_through(call_autograd_pass, call, Relayed<capi_m_autograd_pass>{function, context, destructor});
+}
+
+Relayed<capi_u_tensor_function> relay(ManagedCall& call, capi_m_tensor_function function, void* context,
+                                      capi_destructor destructor) noexcept {
+  return relay_through(call_tensor_function, call, Relayed<capi_m_tensor_function>{function, context, destructor});
+}
+
+Relayed<capi_u_loss_closure> relay(ManagedCall& call, capi_m_loss_closure function, void* context,
+                                   capi_destructor destructor) noexcept {
+  return relay_through(call_loss_closure, call, Relayed<capi_m_loss_closure>{function, context, destructor});
 }
 
 }  // namespace capi

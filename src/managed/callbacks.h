@@ -18,5 +18,9 @@ Relayed<capi_u_tensor_hook> relay(ManagedCall& call, capi_m_tensor_hook function
                                   capi_destructor destructor) noexcept;
 Relayed<capi_u_autograd_pass> relay(ManagedCall& call, capi_m_autograd_pass function, void* context,
                                     capi_destructor destructor) noexcept;
+Relayed<capi_u_tensor_function> relay(ManagedCall& call, capi_m_tensor_function function, void* context,
+                                      capi_destructor destructor) noexcept;
+Relayed<capi_u_loss_closure> relay(ManagedCall& call, capi_m_loss_closure function, void* context,
+                                   capi_destructor destructor) noexcept;
 
 }  // namespace capi

@@ -1,5 +1,9 @@
 #include "unmanaged/callbacks.h"
 
+#include <ATen/core/functional.h>
+
+#include <algorithm>
+
 #include "core/exceptions.h"
 #include "core/exported.h"
 #include "core/handle_bit.h"
@@ -86,14 +90,34 @@ runtime::AutogradPass to_autograd_pass(capi_u_autograd_pass function, runtime::H
                                        const char* name) {
   return
       [callback = Callback(function, std::move(context), name)](runtime::AutogradCtx& ctx, at::TensorList inputs) {
-        std::vector<capi_u_tensor> handles;
-        handles.reserve(inputs.size());
-        for (const at::Tensor& input : inputs) handles.push_back(lend(input));
+        const std::vector<capi_u_tensor> handles = c10::fmap(inputs, lend);
         ReturnedTensors outputs;
         callback(reinterpret_cast<capi_u_autograd_ctx>(&ctx), handles.data(), std::ssize(handles), &outputs.items,
                  &outputs.count);
         return outputs.read();
       };
+}
+
+runtime::TensorFunction to_tensor_function(capi_u_tensor_function function, runtime::HostContext context,
+                                           const char* name) {
+  return [callback = Callback(function, std::move(context), name)](at::TensorList inputs) {
+    const std::vector<capi_u_tensor> handles = c10::fmap(inputs, lend);
+    ReturnedTensors returned;
+    callback(handles.data(), std::ssize(handles), &returned.items, &returned.count);
+    std::vector<at::Tensor> outputs = returned.read();
+    if (!std::ranges::all_of(outputs, &at::Tensor::defined))
+      throw runtime::BadCallback("a function gave NULL as an output");
+    return outputs;
+  };
+}
+
+runtime::LossClosure to_loss_closure(capi_u_loss_closure function, runtime::HostContext context, const char* name) {
+  return [callback = Callback(function, std::move(context), name)] {
+    ReturnedTensor loss;
+    callback(&loss.handle);
+    if (loss.handle == nullptr) throw runtime::BadCallback("a closure gave no loss");
+    return ReturnedTensor::read(loss.handle);
+  };
 }
 
 }  // namespace capi

@@ -58,6 +58,7 @@ class Headers(unittest.TestCase):
             "optim",
             "distributed",
             "models",
+            "torchscript",
         ):
             self.assertEqual(declared(f"{topic}.h"), basics | of_topic(topic), topic)
         transfers = symbols(lambda function: function["name"].endswith(("_from_unmanaged", "_to_unmanaged")))

@@ -23,7 +23,7 @@ endfunction()
 
 # The archive by its path, since the target would bring the ordinary library with it.
 set(support $<TARGET_FILE:test_support> test_settings capi_libtorch GTest::gmock_main)
-foreach(name managed core unmanaged runtime devices)
+foreach(name managed core unmanaged runtime torchscript devices)
   add_sanitized_program(${name}_tests ${support})
   add_sanitized_test(${name} sanitized_${name}_tests --gtest_brief=1)
 endforeach()

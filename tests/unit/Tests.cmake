@@ -1,6 +1,6 @@
 # Each folder here tests the source folder of the same name.
 
-foreach(folder core unmanaged)
+foreach(folder core unmanaged torchscript)
   add_libtorch_tests(${folder} unit/${folder})
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
 endforeach()

@@ -32,3 +32,24 @@
 - declare: matmul_float32_precision() -> (string precision)
   doc: Returns the precision of float32 matrix products, which is initially "highest".
   constant_time: true
+
+- declare: denormals_set_flush(bool flush) -> ()
+  doc: >-
+    Sets whether the CPU treats denormal numbers as zero, which is much faster when many occur. Unlike the other
+    settings, it applies to the calling thread and to the threads that run its kernels, and so also to the host program's
+    own arithmetic on this thread.
+
+- declare: denormals_flush() -> (bool flush)
+  doc: Returns whether the calling thread treats denormal numbers as zero.
+  constant_time: true
+
+- declare: quantized_set_engine(string engine) -> ()
+  doc: >-
+    Chooses the library that runs quantized operators, such as "x86", "fbgemm", "onednn" or "qnnpack". Set it before you
+    load a quantized model, to the engine that the model was made for.
+
+- declare: quantized_engine() -> (string engine)
+  doc: Returns the name of the library that runs quantized operators.
+
+- declare: quantized_engines() -> (string_list engines)
+  doc: Returns the engines that quantized_set_engine accepts with this LibTorch on this machine.

@@ -107,3 +107,15 @@
 
 - declare: value_to_dict(value self) -> (value_list keys, value_list items)
   doc: Returns the keys of a dict value and the corresponding items, in the dict's order.
+
+- declare: value_other_kind(value self) -> (other_kind kind)
+  doc: Returns what a value holds when value_kind reports it as "other".
+  constant_time: true
+
+- declare: value_type_name(value self) -> (string name)
+  doc: Returns the value's type as TorchScript writes it, such as "List[int]" or "__torch__.Detection".
+
+- declare: value_fields(value self) -> (string_list names, value_list fields)
+  doc: >-
+    Returns the fields of a TorchScript class object or a named tuple, in order. A member of an enum has the fields
+    "name" and "value".

@@ -11,3 +11,8 @@
 - declare: libtorch_version() -> (string version)
   doc: Returns the LibTorch release that this library was built with, such as "2.11.0".
   constant_time: true
+
+- declare: libtorch_backends() -> (string_list names)
+  doc: >-
+    Returns which of "cuda", "cudnn", "hip", "lapack", "magma", "mkl", "mkldnn", "mps", "openmp", "xla" and "xpu" the
+    linked LibTorch was built with. A GPU backend is listed even on a machine that has no GPU.

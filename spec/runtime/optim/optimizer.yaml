@@ -35,6 +35,14 @@
     Creates an optimizer like torch.optim.Adagrad, with params as parameter group 0. Python's defaults are lr=1e-2,
     lr_decay=0, weight_decay=0, initial_accumulator_value=0 and eps=1e-10.
 
+- declare: >-
+    optimizer_new_lbfgs(tensor_list params, double lr, int max_iter, int? max_eval, double tolerance_grad,
+    double tolerance_change, int history_size, bool strong_wolfe) -> (optimizer result)
+  doc: >-
+    Creates an optimizer like torch.optim.LBFGS, which has one parameter group and needs optimizer_step_closure.
+    strong_wolfe turns on the line search. Python's defaults are lr=1, max_iter=20, max_eval=None (which means
+    max_iter * 5 / 4), tolerance_grad=1e-7, tolerance_change=1e-9, history_size=100 and strong_wolfe=false.
+
 - declare: optimizer_add_group(optimizer! self, tensor_list params) -> (int group)
   doc: Adds a parameter group with the optimizer's default options, and returns the index of the new group.
 
@@ -72,3 +80,10 @@
 
 - declare: optimizer_step(optimizer! self) -> ()
   doc: Updates, in place, every parameter that has a gradient. Only SGD and Adagrad accept sparse gradients.
+
+- declare: optimizer_step_closure(optimizer! self, loss_closure closure) -> (tensor loss)
+  doc: >-
+    Takes a step, like step(closure) in Python, and returns the first loss. The closure must clear the gradients, compute
+    the loss, run the backward pass and return the loss. L-BFGS calls it many times, and the other optimizers once. If it
+    fails, the parameters and the optimizer's state are as they were before the step.
+  calls_host: true

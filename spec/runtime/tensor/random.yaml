@@ -10,6 +10,9 @@
   doc: >-
     Returns the default generator of a device, by default the CPU. Operators use it when they are not given a generator.
 
+- declare: generator_clone(generator self) -> (generator result)
+  doc: Returns a new generator with the same device and state, which then advances independently.
+
 - declare: generator_set_seed(generator! self, int seed) -> ()
   doc: Restarts the generator from a seed. The seed is read as an unsigned 64-bit integer.
 

@@ -97,3 +97,9 @@
   doc: >-
     Returns the name of the tensor's grad_fn, the node at which a backward pass from it starts, such as "MulBackward0".
     Returns "" for a leaf.
+
+- declare: tensor_use_count(tensor self) -> (int strong, int weak)
+  doc: >-
+    Returns the tensor's reference counts in LibTorch, for debugging. Handles, views and autograd graphs hold strong
+    references. As in C++, the weak count includes 1 for all the strong references together.
+  constant_time: true

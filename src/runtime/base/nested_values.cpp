@@ -86,10 +86,23 @@ c10::IValue unshared(const c10::IValue& value) {
   return c10::ivalue::Tuple::createNamed(std::move(items), value.toTupleRef().type());
 }
 
-bool same_types(c10::ArrayRef<c10::TypePtr> types) {
+c10::TypePtr common_type(c10::ArrayRef<c10::IValue> items) {
+  const auto type_of = [](const c10::IValue& item) {
+    return item.isTensor() ? c10::TypePtr(c10::TensorType::get()) : item.type();
+  };
+  // The pairs that are known to be equal are kept by address, so all the types must stay alive.
+  const std::vector<c10::TypePtr> types = c10::fmap(items, type_of);
   EqualTypes known;
-  return std::ranges::all_of(types,
-                             [&](const c10::TypePtr& type) { return same_type(*type, *types.front(), known); });
+  const auto is_like_first = [&](const c10::TypePtr& type) { return same_type(*type, *types.front(), known); };
+  return !types.empty() && std::ranges::all_of(types, is_like_first) ? types.front()
+                                                                     : c10::TypePtr(c10::AnyType::get());
+}
+
+c10::IValue list_of(c10::ArrayRef<c10::IValue> items) {
+  const c10::impl::GenericList list(common_type(items));
+  list.reserve(items.size());
+  for (const c10::IValue& item : items) list.push_back(item);
+  return list;
 }
 
 }  // namespace capi::runtime

@@ -15,7 +15,12 @@ void check_expansion(const c10::IValue& value);
 // repeat, so check_expansion must come first.
 c10::IValue unshared(const c10::IValue& value);
 
-// As operator==, but in time that does not grow with repeats.
-bool same_types(c10::ArrayRef<c10::TypePtr> types);
+// The type that all have, or else Any. TorchScript's isinstance goes by the type that a container says it holds.
+c10::TypePtr common_type(c10::ArrayRef<c10::IValue> items);
+c10::IValue list_of(c10::ArrayRef<c10::IValue> items);
+
+inline bool can_be_key(const c10::IValue& key) {
+  return key.isString() || key.isInt() || key.isBool() || key.isDouble() || key.isTensor();
+}
 
 }  // namespace capi::runtime

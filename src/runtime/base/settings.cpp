@@ -1,11 +1,28 @@
 #include "declared/base/settings.h"
 
 #include <ATen/Context.h>
+#include <ATen/Parallel.h>
+#include <ATen/core/functional.h>
 #include <c10/core/DefaultDtype.h>
+#include <xmmintrin.h>
 
+#include <algorithm>
+
+#include "runtime/base/parallel.h"
 #include "runtime/base/refusals.h"
 
 namespace capi::runtime {
+namespace {
+
+// As in Python. c10::toString has capitals, and calls the first NoQEngine.
+std::string engine_name(at::QEngine engine) {
+  std::string name = engine == at::kNoQEngine ? "none" : c10::toString(engine);
+  for (char& letter : name)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return name;
+}
+
+}  // namespace
 
 void dtype_set_default(at::ScalarType dtype) {
   if (dtype != at::kFloat && dtype != at::kDouble && dtype != at::kHalf && dtype != at::kBFloat16) {
@@ -39,6 +56,31 @@ std::string matmul_float32_precision() {
     case at::Float32MatmulPrecision::MEDIUM: return "medium";
     default: return "highest";
   }
+}
+
+// The flags are in a register of each thread, and LibTorch sets only the caller's.
+void denormals_set_flush(bool flush) {
+  at::globalContext().setFlushDenormal(flush);
+  parallel_for(at::get_num_threads(), 1,
+               [=](int64_t /*begin*/, int64_t /*end*/) { at::globalContext().setFlushDenormal(flush); });
+}
+
+bool denormals_flush() { return _MM_GET_FLUSH_ZERO_MODE() == _MM_FLUSH_ZERO_ON; }
+
+void quantized_set_engine(std::string_view engine) {
+  const std::vector<at::QEngine>& engines = at::globalContext().supportedQEngines();
+  const auto found = std::ranges::find(engines, engine, engine_name);
+  if (found == engines.end()) {
+    throw InvalidArgument("engine", "is '", engine, "', but the engines are ",
+                          c10::Join(", ", quantized_engines()));
+  }
+  at::globalContext().setQEngine(*found);
+}
+
+std::string quantized_engine() { return engine_name(at::globalContext().qEngine()); }
+
+std::vector<std::string> quantized_engines() {
+  return c10::fmap(at::globalContext().supportedQEngines(), engine_name);
 }
 
 }  // namespace capi::runtime

@@ -53,5 +53,7 @@ inline at::Storage share(const at::Storage& storage) { return storage; }
 // The host's callbacks. An undefined tensor is its NULL. Each throws if the callback fails.
 using TensorHook = std::function<at::Tensor(const at::Tensor& grad)>;
 using AutogradPass = std::function<std::vector<at::Tensor>(AutogradCtx& ctx, at::TensorList inputs)>;
+using TensorFunction = std::function<std::vector<at::Tensor>(at::TensorList inputs)>;  // none is undefined
+using LossClosure = std::function<at::Tensor()>;                                       // nor is this
 
 }  // namespace capi::runtime

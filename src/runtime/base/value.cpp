@@ -1,6 +1,7 @@
 #include "declared/base/value.h"
 
 #include <ATen/core/Dict.h>
+#include <ATen/core/function_schema.h>
 #include <ATen/core/jit_type.h>
 
 #include <algorithm>
@@ -44,13 +45,11 @@ int depth_around(const char* name, Values items) {
   return depth + 1;
 }
 
-// TorchScript's isinstance goes by the type that a container says it holds.
-c10::TypePtr common_type(Values items) {
-  std::vector<c10::TypePtr> types;
-  types.reserve(items.size());
-  for (const Value* item : items)
-    types.push_back(item->boxed.isTensor() ? c10::TypePtr(c10::TensorType::get()) : item->boxed.type());
-  return !types.empty() && same_types(types) ? types.front() : c10::TypePtr(c10::AnyType::get());
+std::vector<c10::IValue> contents_of(Values items) {
+  std::vector<c10::IValue> contents;
+  contents.reserve(items.size());
+  for (const Value* item : items) contents.push_back(item->boxed);
+  return contents;
 }
 
 Ref<Value> part_of(const Value& whole, const c10::IValue& part) {
@@ -80,26 +79,20 @@ Ref<Value> value_from_layout(at::Layout layout) { return make_value(layout); }
 Ref<Value> value_from_memory_format(at::MemoryFormat memory_format) { return make_value(memory_format); }
 
 Ref<Value> value_from_list(Values items) {
-  c10::impl::GenericList list(common_type(items));
-  list.reserve(items.size());
-  for (const Value* item : items) list.push_back(item->boxed);
-  return make_value(list, depth_around("items", items));
+  return make_value(list_of(contents_of(items)), depth_around("items", items));
 }
 
 Ref<Value> value_from_tuple(Values items) {
-  std::vector<c10::IValue> elements;
-  elements.reserve(items.size());
-  for (const Value* item : items) elements.push_back(item->boxed);
-  return make_value(c10::ivalue::Tuple::create(std::move(elements)), depth_around("items", items));
+  return make_value(c10::ivalue::Tuple::create(contents_of(items)), depth_around("items", items));
 }
 
 Ref<Value> value_from_dict(Values keys, Values items) {
   if (keys.size() != items.size())
     throw InvalidArgument("items", "has ", items.size(), " values, but keys has ", keys.size());
-  c10::impl::GenericDict dict(common_type(keys), common_type(items));
+  c10::impl::GenericDict dict(common_type(contents_of(keys)), common_type(contents_of(items)));
   for (size_t i = 0; i < keys.size(); ++i) {
     const c10::IValue& key = keys[i]->boxed;
-    if (!key.isString() && !key.isInt() && !key.isBool() && !key.isDouble() && !key.isTensor()) {
+    if (!can_be_key(key)) {
       throw InvalidArgument("keys", "has at ", i, " ", kind_in_words(key), ", which cannot be a key");
     }
     if (key.tagKind() != keys[0]->boxed.tagKind())
@@ -111,6 +104,24 @@ Ref<Value> value_from_dict(Values keys, Values items) {
 }
 
 int32_t value_kind(Value& self) { return kind_of(self.boxed).number; }
+
+int32_t value_other_kind(Value& self) {
+  const c10::IValue& value = as(self, value_kind(self) == CAPI_VALUE_OTHER, "of the kind other");
+  if (value.isObject()) return CAPI_OTHER_OBJECT;
+  if (value.isEnum()) return CAPI_OTHER_ENUM;
+  if (value.isGenerator()) return CAPI_OTHER_GENERATOR;
+  if (value.isStorage()) return CAPI_OTHER_STORAGE;
+  if (value.isStream()) return CAPI_OTHER_STREAM;
+  if (value.isFuture()) return CAPI_OTHER_FUTURE;
+  if (value.isCapsule()) return CAPI_OTHER_CAPSULE;
+  return value.isBlob() ? CAPI_OTHER_BLOB : CAPI_OTHER_UNKNOWN;
+}
+
+std::string value_type_name(Value& self) {
+  if (self.boxed.isBlob()) return "Blob";  // LibTorch has no type for it
+  check_expansion(self.boxed);
+  return self.boxed.type()->annotation_str();
+}
 
 bool value_to_bool(Value& self) { return as(self, self.boxed.isBool(), "a bool").toBool(); }
 int64_t value_to_int(Value& self) { return as(self, self.boxed.isInt(), "an int").toInt(); }
@@ -152,6 +163,30 @@ std::tuple<std::vector<Ref<Value>>, std::vector<Ref<Value>>> value_to_dict(Value
     items.push_back(part_of(self, entry.value()));
   }
   return {std::move(keys), std::move(items)};
+}
+
+std::tuple<std::vector<std::string>, std::vector<Ref<Value>>> value_fields(Value& self) {
+  const c10::IValue& whole = self.boxed;
+  std::vector<std::string> names;
+  std::vector<Ref<Value>> fields;
+  const auto add = [&](const std::string& name, const c10::IValue& field) {
+    check_expansion(field);
+    names.push_back(name);
+    fields.push_back(part_of(self, unshared(field)));
+  };
+  if (whole.isObject()) {
+    const c10::ivalue::Object& object = whole.toObjectRef();
+    for (size_t i = 0; i < object.slots().size(); ++i) add(object.type()->getAttributeName(i), object.getSlot(i));
+  } else if (whole.isEnum()) {
+    add("name", whole.toEnumHolder()->name());
+    add("value", whole.toEnumHolder()->value());
+  } else {
+    as(self, whole.isTuple() && whole.toTupleRef().type()->schema(), "a class object, an enum or a named tuple");
+    for (const c10::Argument& field : whole.toTupleRef().type()->schema()->arguments()) {
+      add(field.name(), whole.toTupleRef().elements()[names.size()]);
+    }
+  }
+  return {std::move(names), std::move(fields)};
 }
 
 }  // namespace capi::runtime

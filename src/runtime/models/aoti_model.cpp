@@ -11,8 +11,8 @@
 #include "runtime/base/devices.h"
 #include "runtime/base/refusals.h"
 #include "runtime/models/aoti_arguments.h"
+#include "runtime/models/aoti_model.h"
 #include "runtime/models/error_stream.h"
-#include "runtime/models/models.h"
 #include "runtime/weights/blob_reader.h"
 #include "runtime/weights/formats.h"
 

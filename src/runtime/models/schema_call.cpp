@@ -149,6 +149,11 @@ IValue fit(const IValue& value, const c10::Argument& argument) {
 
 }  // namespace
 
+c10::IValue conformed(const c10::IValue& value, const c10::TypePtr& type) {
+  check_expansion(value);
+  return conform(value, type);
+}
+
 int push_arguments(const c10::FunctionSchema& schema, Values arguments, at::ArrayRef<std::string_view> keywords,
                    std::vector<IValue>& stack) {
   if (keywords.size() > arguments.size()) {

@@ -18,4 +18,7 @@ struct Mismatch : std::runtime_error {
 int push_arguments(const c10::FunctionSchema& schema, Values arguments, at::ArrayRef<std::string_view> keywords,
                    std::vector<c10::IValue>& stack);
 
+// One value, in the same way. Throws Mismatch.
+c10::IValue conformed(const c10::IValue& value, const c10::TypePtr& type);
+
 }  // namespace capi::runtime

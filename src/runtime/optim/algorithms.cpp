@@ -116,5 +116,6 @@ constexpr Algorithm kAdam{"adam", kAdamSlots, update_adam<false>, nullptr};
 constexpr Algorithm kAdamW{"adamw", kAdamSlots, update_adam<true>, nullptr};
 constexpr Algorithm kRmsProp{"rmsprop", kRmsPropSlots, update_rmsprop, nullptr};
 constexpr Algorithm kAdagrad{"adagrad", kAdagradSlots, update_adagrad, update_sparse_adagrad};
+constexpr Algorithm kLbfgs{"lbfgs", {}, nullptr, nullptr};
 
 }  // namespace capi::runtime

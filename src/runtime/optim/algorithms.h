@@ -49,5 +49,6 @@ extern const Algorithm kAdam;
 extern const Algorithm kAdamW;
 extern const Algorithm kRmsProp;
 extern const Algorithm kAdagrad;
+extern const Algorithm kLbfgs;  // only a name, since lbfgs.h has its state and its step
 
 }  // namespace capi::runtime

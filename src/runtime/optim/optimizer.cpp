@@ -1,6 +1,7 @@
 // Making an optimizer, and its groups and options. optimizer_step.cpp has the step.
 #include "declared/optim/optimizer.h"
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 #include <unordered_set>
@@ -19,8 +20,12 @@ const char* fault_of(const Options& options, std::string_view name) {
   if (name == "dampening") return nullptr;
   if (value < 0) return "cannot be negative";
   if (name.starts_with("beta") && value >= 1) return "must be less than 1";
-  const bool is_flag = name == "maximize" || name == "nesterov" || name == "amsgrad" || name == "centered";
+  const bool is_flag =
+      name == "maximize" || name == "nesterov" || name == "amsgrad" || name == "centered" || name == "strong_wolfe";
   if (is_flag && value != 0 && value != 1) return "must be 0 or 1";
+  const bool is_count = name == "max_iter" || name == "max_eval" || name == "history_size";
+  if (is_count && (value < 1 || value > 0x1p53 || value != std::floor(value)))
+    return "must be a whole number from 1 to 2^53";
   if (name == "nesterov" && value != 0 && (options.at("momentum") == 0 || options.at("dampening") != 0)) {
     return "needs a momentum and no dampening";
   }
@@ -30,7 +35,7 @@ const char* fault_of(const Options& options, std::string_view name) {
 double flag(bool value) { return value ? 1 : 0; }
 
 Ref<Optimizer> make_optimizer(const Algorithm& algorithm, at::TensorList params, Options options) {
-  options["maximize"] = 0;
+  if (&algorithm != &kLbfgs) options["maximize"] = 0;
   check_options(options, nullptr);
   auto optimizer = c10::make_intrusive<Optimizer>(algorithm, std::move(options));
   optimizer_add_group(*optimizer, params);
@@ -130,7 +135,24 @@ Ref<Optimizer> optimizer_new_adagrad(at::TensorList params, double lr, double lr
                          {"eps", eps}});
 }
 
+Ref<Optimizer> optimizer_new_lbfgs(at::TensorList params, double lr, int64_t max_iter,
+                                   std::optional<int64_t> max_eval, double tolerance_grad, double tolerance_change,
+                                   int64_t history_size, bool strong_wolfe) {
+  const auto iterations = static_cast<double>(max_iter);
+  return make_optimizer(kLbfgs, params,
+                        {{"lr", lr},
+                         {"max_iter", iterations},
+                         {"max_eval", max_eval ? static_cast<double>(*max_eval)
+                                               : std::clamp(std::floor(iterations * 1.25), 1.0, 0x1p53)},
+                         {"tolerance_grad", tolerance_grad},
+                         {"tolerance_change", tolerance_change},
+                         {"history_size", static_cast<double>(history_size)},
+                         {"strong_wolfe", flag(strong_wolfe)}});
+}
+
 int64_t optimizer_add_group(Optimizer& self, at::TensorList params) {
+  if (self.algorithm == &kLbfgs && !self.groups.empty())
+    throw InvalidArgument("self", "is L-BFGS, which has only one group");
   if (params.empty()) throw InvalidArgument("params", "is empty");
   std::unordered_set<const c10::TensorImpl*> added;
   Optimizer::Group group{self.defaults, {}};

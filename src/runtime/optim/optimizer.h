@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/optim/algorithms.h"
+#include "runtime/optim/lbfgs.h"
 
 namespace capi::runtime {
 
@@ -24,6 +25,7 @@ class Optimizer : public c10::intrusive_ptr_target {
   Options defaults;  // for the groups added later
   std::vector<Group> groups;
   std::unordered_set<const c10::TensorImpl*> members;  // the parameters of all groups
+  LbfgsState lbfgs;
 };
 
 // Refuses options that PyTorch would. The error names `argument`, or with nullptr the option as if it were one.

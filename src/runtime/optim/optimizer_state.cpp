@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "declared/optim/optimizer.h"
 #include "declared/weights/weights_load.h"
 #include "declared/weights/weights_save.h"
 #include "runtime/base/refusals.h"
@@ -75,6 +76,7 @@ NamedTensors optimizer_state(Optimizer& self) {
       ++index;
     }
   }
+  if (self.algorithm == &kLbfgs) write_lbfgs_state(self.lbfgs, writer);
   return writer.finish();
 }
 
@@ -101,7 +103,9 @@ void optimizer_set_state(Optimizer& self, at::ArrayRef<std::string_view> names, 
     for (Optimizer::Param& param : group.params)
       param.state = read_param(reader, *self.algorithm, param.value, index++);
   }
+  LbfgsState lbfgs = self.algorithm == &kLbfgs ? read_lbfgs_state(optimizer_params(self, 0), reader) : LbfgsState();
   reader.finish();
+  self.lbfgs = std::move(lbfgs);
   self.defaults = std::move(defaults);
   self.groups = std::move(groups);
 }

@@ -165,7 +165,19 @@ void run(const Algorithm& algorithm, Launch& launch) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the declaration is generated
+at::Tensor optimizer_step_closure(Optimizer& self, LossClosure closure) {
+  // The closure may change the optimizer, so L-BFGS gets copies.
+  if (self.algorithm == &kLbfgs)
+    return lbfgs_step(optimizer_params(self, 0), Options(self.groups[0].options), self.lbfgs, closure);
+  const c10::AutoGradMode with_grad(true);
+  at::Tensor loss = closure();
+  optimizer_step(self);
+  return loss;
+}
+
 void optimizer_step(Optimizer& self) {
+  if (self.algorithm == &kLbfgs) throw InvalidArgument("self", "is L-BFGS, which needs optimizer_step_closure");
   const c10::InferenceMode not_inference(false);  // the state must stay of use outside that mode
   const c10::NoGradGuard no_grad;
   for (Launch& launch : plan(self)) run(*self.algorithm, launch);

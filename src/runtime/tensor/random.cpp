@@ -22,6 +22,11 @@ at::Generator generator_default(std::optional<at::Device> device) {
   return at::globalContext().defaultGenerator(existing_device(device.value_or(at::kCPU), "device"));
 }
 
+at::Generator generator_clone(at::Generator self) {
+  const std::scoped_lock lock(self.mutex());
+  return self.clone();
+}
+
 void generator_set_seed(at::Generator self, int64_t seed) {
   const std::scoped_lock lock(self.mutex());
   self.set_current_seed(static_cast<uint64_t>(seed));

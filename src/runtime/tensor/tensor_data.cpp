@@ -111,6 +111,8 @@ at::Tensor tensor_from_data(Bytes data, at::IntArrayRef sizes, at::TensorOptions
   if (std::ssize(data) != needed) {
     throw InvalidArgument("data", "has ", data.size(), " bytes, but ", sizes, " of ", dtype, " takes ", needed);
   }
+  // A trace would record the allocation but not the data. This way the tensor becomes a constant of the trace.
+  const c10::impl::ExcludeDispatchKeyGuard not_traced(c10::DispatchKey::Tracer);
   const bool on_host = options.device().is_cpu();
   at::Tensor tensor = at::empty(sizes, options.requires_grad(false).device(on_host ? options.device() : at::kCPU));
   if (needed > 0) std::memcpy(tensor.mutable_data_ptr(), data.data(), data.size());

@@ -76,4 +76,8 @@ at::MemoryFormat tensor_suggest_memory_format(const at::Tensor& self) { return s
 
 std::string tensor_grad_fn_name(const at::Tensor& self) { return self.grad_fn() ? self.grad_fn()->name() : ""; }
 
+std::tuple<int64_t, int64_t> tensor_use_count(const at::Tensor& self) {
+  return {self.use_count(), self.weak_use_count()};
+}
+
 }  // namespace capi::runtime

@@ -4,7 +4,7 @@
 
 #include "runtime/weights/json.h"
 #include "runtime/weights/limits.h"
-#include "runtime/weights/pickle/torch_save.h"
+#include "runtime/weights/pickle/checkpoint.h"
 #include "runtime/weights/safetensors.h"
 
 namespace capi::runtime::weights {
@@ -67,9 +67,24 @@ bool is_safetensors(std::string_view start) {
 Catalog read_one_file(const SharedSource& source, Checksums checksums) {
   const std::string start = start_of(*source);
   if (is_safetensors(start)) return read_safetensors(source);
-  if (start.starts_with(kZipStart)) return read_torch_zip(source, checksums);
-  if (starts_like_torch_pickles(start)) return read_torch_pickles(source);
-  throw foreign(*source, start, "safetensors, an index of shards or what torch.save writes");
+  Catalog catalog(source);
+  const auto find_tensors = [&](const Storages& storages, const Pickle& pickle) {
+    catalog = catalog_of_checkpoint(source, storages, pickle);
+  };
+  if (start.starts_with(kZipStart)) {
+    const Zip zip(source, checksums);
+    if (zip.has("constants.pkl")) {
+      throw source->error(
+          "is a TorchScript model; load it with script_module_load, or with archive_load_tensors if torch::save "
+          "wrote it");
+    }
+    open_torch_zip(source, zip, find_tensors);
+  } else if (starts_like_torch_pickles(start)) {
+    open_torch_pickles(source, find_tensors);
+  } else {
+    throw foreign(*source, start, "safetensors, an index of shards or what torch.save writes");
+  }
+  return catalog;
 }
 
 // From each tensor's name to the file that holds it, in the index's order.
@@ -129,6 +144,13 @@ Catalog read_shards(const SharedSource& index, Checksums checksums, const OpenSh
 
 Catalog read_catalog(const SharedSource& source, Checksums checksums, const OpenShard& open_shard) {
   return is_json(start_of(*source)) ? read_shards(source, checksums, open_shard) : read_one_file(source, checksums);
+}
+
+void open_pickle(const SharedSource& source, const UsePickle& use) {
+  const std::string start = start_of(*source);
+  if (is_safetensors(start)) throw source->error("is a safetensors file; load it with weights_load");
+  if (starts_like_torch_pickles(start)) return open_torch_pickles(source, use);
+  open_torch_zip(source, open_zip(source, "what torch.save writes"), use);
 }
 
 Zip open_zip(const SharedSource& source, const char* wanted) {

@@ -27,7 +27,7 @@ def complaints(*modules):
         for path, lines in zip(paths, modules, strict=True):
             path.write_text("\n".join([f"module {path.stem} where", "import Foreign", *lines, ""]))
         command = [SOURCE / "scripts/cabal", BUILD, "exec", "-v0", "--", "ghc", "-v0", "-fno-code", "-fkeep-going"]
-        done = subprocess.run([*command, *paths], capture_output=True, text=True, check=False)
+        done = subprocess.run([*command, "-XDataKinds", *paths], capture_output=True, text=True, check=False)
     assert (done.returncode != 0) == ("error" in done.stderr), done.stderr
     said = re.split(r"\n(?=\S*Check\d+\.hs:)", "\n" + done.stderr)
     assert not said[0].strip(), done.stderr
@@ -52,6 +52,32 @@ class Modules(unittest.TestCase):
             for layer, pointer in LAYERS.items()
         ]
         self.assertEqual(complaints(*modules), ["", ""])
+
+    def test_the_package_libtorch_ffi_has_the_modules_and_types_that_hasktorch_needs(self):
+        with Path(__file__).with_name("libtorch-ffi-signatures.tsv").open() as file:
+            rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        operators = [row for row in rows if re.search(r"\.Managed\.(Native\.Native|Type\.Tensor\.)", row["module"])]
+        self.assertGreater(len(operators), 567)
+        rows += [
+            {key: text.replace(".Managed", ".Unmanaged").replace("ForeignPtr", "Ptr") for key, text in row.items()}
+            for row in operators
+        ]
+        lines = ["import Foreign.C", "import Torch.Internal.Class", "import Torch.Internal.Type"]
+        lines += [f"import qualified {module}" for module in sorted({row["module"] for row in rows})]
+        lines += [
+            f"_ = {row['module']}.{row['name']} :: {row['signature']}"
+            for row in rows
+            if "=>" not in row["signature"]
+        ]
+        self.assertEqual(complaints(lines), [""])
+
+    def test_the_package_libtorch_ffi_works_in_ghci(self):
+        session = """import Torch.Internal.Managed.Native
+            import Torch.Internal.Managed.Type.Scalar
+            import Torch.Internal.Managed.Type.Tensor
+            newScalar_i 5 >>= arange_s >>= sum_t >>= tensor_item_int64_t"""
+        command = [SOURCE / "scripts/cabal", BUILD, "exec", "-v0", "--", "ghci", "-v0"]
+        self.assertEqual(subprocess.check_output(command, input=session, text=True), "10\n")
 
     def test_every_name_of_the_manifest_is_exported(self):
         names = {layer: [n for n, f in FUNCTIONS.items() if layer.lower() in f["symbols"]] for layer in LAYERS}

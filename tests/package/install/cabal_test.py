@@ -3,7 +3,7 @@
 import re
 
 from clients import Case, instructions
-from manual import PAGES, TUTORIALS, samples
+from manual import PAGES, TUTORIALS, sample, samples
 
 EXECUTABLE = """
 executable {0}
@@ -32,3 +32,18 @@ class Cabal(Case):
             command = ["cabal", "--config-file=config", "run", "-v0", "--disable-optimization", name]
             said = self.run_program(*command, CABAL_DIR=self.folder / "cabal")
             self.assertEqual(said, re.search(r"print .* -- (.*\n)", text)[1])
+
+    def test_one_line_gives_a_project_the_package_libtorch_ffi(self):
+        line = sample("docs/guides/hasktorch.md", "cabal", "packages").replace(
+            "PREFIX", str(self.install_and_move())
+        )
+        (self.folder / "cabal.project").write_text("packages: .\n" + line)
+        program = EXECUTABLE.format("Main").replace("torch-capi", "libtorch-ffi >= 2.0.2.0 && < 2.0.3")
+        (self.folder / "mine.cabal").write_text("cabal-version: 2.4\nname: mine\nversion: 1\n" + program)
+        (self.folder / "Main.hs").write_text(
+            "import Torch.Internal.Managed.Native\nimport Torch.Internal.Managed.Type.Tensor\n"
+            "main :: IO ()\nmain = print =<< tensor_item_double =<< sum_t =<< eye_l 3\n"
+        )
+        (self.folder / "config").write_text("")
+        command = ["cabal", "--config-file=config", "run", "-v0", "--disable-optimization", "Main"]
+        self.assertEqual(self.run_program(*command, CABAL_DIR=self.folder / "cabal"), "3.0\n")

@@ -18,13 +18,15 @@ TESTED = {
     "python": {"docs/guides/haskell.md", "docs/guides/writing-a-binding.md"},
     "lua": {"docs/guides/writing-a-binding.md"},
     "cmake": {"docs/start/installing.md"},
-    "cabal": {"docs/start/installing.md"},
+    "cabal": {"docs/start/installing.md", "docs/guides/hasktorch.md"},
     "console": {"docs/concepts/calling.md", *TUTORIALS.values()},
     "text": {*TUTORIALS.values()},
 }
 
 # Names of PyTorch's that look like ours.
 PYTORCHS = {"process_group", "weights_only", "memory_stats", "memory_allocated", "manual_seed_all", "grad_avg"}
+PYTORCHS |= {"quantized_lstm", "quantized_gru"}
+LIBTORCH_FFIS = set(re.findall(r"\w+", "".join(path.read_text() for path in ROOT.glob("spec/libtorch-ffi/*"))))
 
 
 def anchors(path):
@@ -85,7 +87,8 @@ class Manual(Case):
         objects = "|".join({f["name"].split("_")[0] for f in MANIFEST["functions"] if f["kind"] == "runtime"})
         for page in DOCUMENTS:
             named = re.findall(rf"`(?:capi_(?:[um]_)?)?((?:{objects})_\w*[^\W_])`", (ROOT / page).read_text())
-            self.assertEqual({*named} - names - {*MANIFEST["types"]} - PYTORCHS, set(), page)
+            foreign = LIBTORCH_FFIS if page == "docs/guides/hasktorch.md" else PYTORCHS
+            self.assertEqual({*named} - names - {*MANIFEST["types"]} - foreign, set(), page)
 
     def test_the_reference_has_each_hand_written_function(self):
         reference = (BUILD / "share/torch_capi/reference.md").read_text()

@@ -42,7 +42,7 @@ TEST_F(Objects, OneEntryGivesAKindItsTypesAndItsTransferFunctions) {
 
 TEST_F(Objects, ThereIsRoomFor256) {
   std::string entries;
-  for (int i = 5; i < 256; ++i) entries += "- {name: kind" + std::to_string(i) + ", doc: d, header: h}\n";
+  for (int i = 6; i < 256; ++i) entries += "- {name: kind" + std::to_string(i) + ", doc: d, header: h}\n";
   add(entries);
   run();
   EXPECT_THAT(read("out/generated/handle_kinds.h"),

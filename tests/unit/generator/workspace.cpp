@@ -94,7 +94,8 @@ Workspace::Workspace() {
         "- {name: tensor, doc: d, libtorch: 'at::Tensor', letter: t}\n"
         "- {name: generator, doc: d, libtorch: 'at::Generator', letter: G, by_value: true}\n"
         "- {name: storage, doc: d, libtorch: 'at::Storage', letter: S}\n"
-        "- {name: autograd_ctx, doc: d, header: ctx.h}\n- {name: value, doc: d, header: value.h}\n");
+        "- {name: autograd_ctx, doc: d, header: ctx.h}\n- {name: value, doc: d, header: value.h}\n"
+        "- {name: script_module, doc: d, header: module.h}\n");
   write("spec/overrides.yaml", "[]\n");
   write("spec/names.lock", "# End.\n");
   write("spec/types.lock", "# End.\n");

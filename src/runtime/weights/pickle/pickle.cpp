@@ -273,7 +273,10 @@ class Machine {
   bool fill_container(uint8_t opcode) {
     switch (opcode) {
       case kEmptyTuple:
-      case kEmptyList: push_tuple({}); break;
+      case kEmptyList:
+        push_tuple({});
+        top()->is_list = opcode == kEmptyList;
+        break;
       case kTuple1:
       case kTuple2:
       case kTuple3: push_tuple(pop(opcode - kTuple1 + 1)); break;

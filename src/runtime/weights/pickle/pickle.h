@@ -38,6 +38,7 @@ struct Node {
   };
 
   Kind kind = Kind::Other;
+  bool is_list = false;  // a sequence that is no tuple
   union {
     int64_t integer = 0;
     double real;

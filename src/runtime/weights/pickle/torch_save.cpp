@@ -2,7 +2,6 @@
 
 #include "runtime/weights/blob_reader.h"
 #include "runtime/weights/limits.h"
-#include "runtime/weights/pickle/checkpoint.h"
 #include "runtime/weights/zip.h"
 
 namespace capi::runtime::weights {
@@ -33,9 +32,7 @@ bool has_magic_number(const Source& source) {
 
 }  // namespace
 
-Catalog read_torch_zip(const SharedSource& source, Checksums checksums) {
-  const Zip zip(source, checksums);
-  if (zip.has("constants.pkl")) throw source->error("is a TorchScript model; load it with script_module_load");
+void open_torch_zip(const SharedSource& source, const Zip& zip, const UsePickle& use) {
   if (zip.has("archive_format")) throw source->error("is a .pt2 package; load it with aoti_model_load");
   if (!zip.has("data.pkl"))
     throw source->error("is a zip archive, but torch.save did not write it: it has no data.pkl");
@@ -53,14 +50,14 @@ Catalog read_torch_zip(const SharedSource& source, Checksums checksums) {
     if (blob->size == id.bytes) continue;
     throw source->error("is corrupt: the storage ", excerpt(key), " has ", blob->size, " bytes, not ", id.bytes);
   }
-  return catalog_of_checkpoint(source, storages, pickle);
+  use(storages, pickle);
 }
 
 bool starts_like_torch_pickles(std::string_view start) {
   return start.starts_with('\x80') || start.starts_with(kDecimalMagic);
 }
 
-Catalog read_torch_pickles(const SharedSource& source) {
+void open_torch_pickles(const SharedSource& source, const UsePickle& use) {
   if (!has_magic_number(*source))
     throw source->error("is a pickle, but is cut short or torch.save did not write it");
   int64_t offset = Pickle(*source, 0).end;
@@ -85,7 +82,7 @@ Catalog read_torch_pickles(const SharedSource& source) {
     storages[id->first] = std::make_shared<Blob>(blob);
     offset = blob.offset + blob.size;
   }
-  return catalog_of_checkpoint(source, storages, pickle);
+  use(storages, pickle);
 }
 
 }  // namespace capi::runtime::weights

@@ -1,7 +1,7 @@
-// The headers of TorchScript and AOTInductor are large, so only the files that run a model include them.
+// The headers of AOTInductor are large, so only the file that runs a model includes them.
 #pragma once
 
-#include <ATen/core/ivalue.h>
+#include <c10/util/intrusive_ptr.h>
 
 #include <memory>
 
@@ -12,13 +12,6 @@ class AOTIModelPackageLoader;
 }
 
 namespace capi::runtime {
-
-class ScriptModule : public c10::intrusive_ptr_target {
- public:
-  explicit ScriptModule(c10::intrusive_ptr<c10::ivalue::Object> loaded) : object(std::move(loaded)) {}
-
-  const c10::intrusive_ptr<c10::ivalue::Object> object;
-};
 
 class AotiModel : public c10::intrusive_ptr_target {
  public:

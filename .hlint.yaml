@@ -1,0 +1,2 @@
+# Hasktorch decides the names in the package libtorch-ffi.
+- ignore: {name: Use camelCase, within: [Torch.Internal.**]}

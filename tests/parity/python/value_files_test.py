@@ -1,0 +1,106 @@
+"""value_save and value_load, beside torch.save and torch.load."""
+
+import argparse
+import collections
+import os
+import random
+
+import numpy as np
+import torch
+from binding import capi
+from compare import FileTestCase
+from torch_capi import Error
+from values import boxed, unboxed
+
+
+def random_value(rng, depth):
+    leaves = [
+        lambda: None,
+        lambda: rng.random() < 0.5,
+        lambda: rng.randint(-(2**63), 2**63 - 1) >> rng.randrange(64),
+        lambda: rng.uniform(-1, 1) * 10.0 ** rng.randint(-300, 300),
+        lambda: "".join(rng.choices('a. \n"é猫', k=rng.choice([0, 3, 300]))),
+        lambda: torch.randint(9, (rng.randrange(3), 2)).to(rng.choice([torch.int64, torch.float16, torch.bool])),
+    ]
+    if depth == 0 or rng.random() < 0.3:
+        return rng.choice(leaves)()
+    items = [random_value(rng, depth - 1) for _ in range(rng.randrange(5))]
+    same = rng.choice(leaves)
+    keyed = [dict(enumerate(items)), {f"k{i}": item for i, item in enumerate(items)}]
+    return rng.choice([items, tuple(items), [same() for _ in items], *keyed])
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return os.mkdir, (self.path,)
+
+
+class ValueFiles(FileTestCase):
+    def setUp(self):
+        super().setUp()
+        self.path = str(self.folder / "value.pt")
+
+    def loaded(self, value, **settings):
+        torch.save(value, self.path, **settings)
+        return capi.value_load(self.path, None)
+
+    def test_random_values_cross_in_both_directions(self):
+        rng = random.Random(0)
+        for _ in range(150):
+            value = random_value(rng, 4)
+            settings = {"pickle_protocol": rng.randint(2, 5), "_use_new_zipfile_serialization": rng.random() < 0.5}
+            self.assertEqual(repr(unboxed(self.loaded(value, **settings))), repr(value))
+            capi.value_save(boxed(value), self.path)
+            self.assertEqual(repr(torch.load(self.path, weights_only=True)), repr(value))
+
+    def test_a_damaged_file_loads_or_gets_an_error(self):
+        rng = random.Random(1)
+        torch.save([random_value(rng, 4) for _ in range(8)], self.path, _use_new_zipfile_serialization=False)
+        whole, refusals = (self.folder / "value.pt").read_bytes(), 0
+        for _ in range(1500):
+            damaged = bytearray(whole)
+            damaged[rng.randrange(len(whole))] = rng.randrange(256)
+            try:
+                capi.value_load(self.write(damaged), None)
+            except Error as error:
+                self.assertIn(error.kind, ("io", "unsupported"), error.message)
+                refusals += 1
+        self.assertGreater(refusals, 100)
+
+    def test_what_checkpoints_usually_hold(self):
+        weight = torch.nn.Parameter(torch.randn(2, 3))
+        others = {"size": weight.shape, "array": np.arange(3), "text": "x" * 100_000, "on": torch.device("cpu")}
+        saved = collections.OrderedDict(weight=weight, row=weight.detach()[1], **others)
+        found = unboxed(self.loaded(saved))
+        self.assertEqual((found["size"], found["text"], found["on"]), ((2, 3), others["text"], "cpu"))
+        self.assertEqual(found["array"].tolist(), [0, 1, 2])
+        self.assertTrue(found["weight"].requires_grad and not found["row"].requires_grad)
+        self.assertEqual(found["row"].data_ptr(), found["weight"][1].data_ptr())
+
+    def test_an_object_is_refused_by_name_and_no_code_runs(self):
+        marker = self.folder / "made"
+        self.assert_fails("io", "an object of '.*mkdir'", self.loaded, [Trap(str(marker))])
+        self.assertFalse(marker.exists())
+        self.assert_fails("io", "argparse.Namespace.*weights_load", self.loaded, {"args": argparse.Namespace()})
+        self.assert_fails("io", "a tuple as a key", self.loaded, {(1, 2): 3})
+
+    def test_a_cycle_is_refused_and_repeats_are_not_written_out(self):
+        cycle = []
+        cycle.append(cycle)
+        self.assert_fails("io", "contains itself", self.loaded, cycle)
+        doubled = [1]
+        for _ in range(60):
+            doubled = [doubled, doubled]
+        self.assertEqual(len(capi.value_to_list(self.loaded(doubled))), 2)
+
+    def test_a_failed_save_leaves_the_old_file(self):
+        torch.save(1, self.path)
+        generator = capi.value_from_generator(capi.generator_new(None))
+        self.assert_fails("invalid_argument", "Generator", capi.value_save, generator, self.path)
+        meta = boxed([torch.ones(1, device="meta")])
+        self.assert_fails("invalid_argument", "holds no values", capi.value_save, meta, self.path)
+        self.assertEqual(torch.load(self.path), 1)
+        self.assert_fails("io", "missing", capi.value_save, boxed(1), str(self.folder / "missing/value.pt"))
