@@ -45,6 +45,8 @@ endif()
 include(Generate)
 include(HaskellPackage)
 add_subdirectory(src)
+# For the scripts.
+file(WRITE "${PROJECT_BINARY_DIR}/paths" "python='${CAPI_TORCH_PYTHON}'\nlibtorch='${CAPI_TORCH_LIB}'\n")
 
 if(CAPI_INSTALL)
   add_subdirectory(tool)

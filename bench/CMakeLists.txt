@@ -25,4 +25,3 @@ target_link_libraries(first_call PRIVATE capi_warnings ${CMAKE_DL_LIBS})
 
 add_custom_target(table_programs)
 add_dependencies(table_programs calls gpu workloads_capi workloads_stock first_call)
-file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/paths" "python='${CAPI_TORCH_PYTHON}'\nlibtorch='${CAPI_TORCH_LIB}'\n")

@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 # All parts have these flags, and so can share precompiled headers.
 function(capi_set_library_flags name)
   target_include_directories(${name} PRIVATE "${PROJECT_BINARY_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${CAPI_GENERATED}")
-  target_compile_options(${name} PRIVATE -fno-strict-aliasing -fno-semantic-interposition)
+  target_compile_options(${name} PRIVATE -fno-strict-aliasing -fno-semantic-interposition -fno-plt)
   target_link_libraries(${name} PRIVATE capi_libtorch capi_warnings Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON

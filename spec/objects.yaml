@@ -74,3 +74,11 @@
 - name: script_graph
   doc: A TorchScript graph, whose blocks, nodes and values are numbered.
   header: runtime/torchscript/objects.h
+
+- name: program
+  doc: A graph of operator calls with its weights, such as a model from torch.export.
+  header: runtime/program/program.h
+
+- name: capture
+  doc: A recording of the operators that a thread runs, which becomes a program.
+  header: runtime/program/capture/capture.h

@@ -20,6 +20,7 @@ endforeach()
 capi_add_part(capi_features -O1 ${features})
 capi_add_part(capi_torchscript -O1 ${torchscript})
 capi_add_part(capi_unmanaged_operators -O1 ${CAPI_UNMANAGED_OPERATORS})
+target_compile_options(capi_unmanaged_operators PRIVATE -foptimize-sibling-calls)
 # A managed wrapper is only a row of calls, which come out the same at this level, in 40% of the time.
 capi_add_part(capi_managed_operators -Og ${CAPI_MANAGED_OPERATORS})
 set(operators $<TARGET_OBJECTS:capi_unmanaged_operators> $<TARGET_OBJECTS:capi_managed_operators>)
@@ -42,6 +43,14 @@ endforeach()
 set(without_libtorch ${every_call} ${features})
 list(FILTER without_libtorch INCLUDE REGEX "/(managed/[^/]*|managed_runtime.cpp|layout_checks.cpp)$")
 set_source_files_properties(${without_libtorch} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+# The only files with instructions that not every x86-64 has.
+function(compile_for source)
+  set_source_files_properties(runtime/program/kernels/${source} PROPERTIES
+    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fno-math-errno;-fno-trapping-math;-mfma;${ARGN}")
+endfunction()
+compile_for(avx2.cpp -mavx2)
+compile_for(avx512.cpp -mavx512f -mavx512vl -mavx512bw -mavx512dq)
 
 # Only these files see the headers of CUDA, NCCL and Gloo, so that the precompiled ones serve with and without them.
 function(compile_with source definition)

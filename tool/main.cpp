@@ -3,12 +3,14 @@
 #include <iostream>
 #include <string>
 
+#include "inspect.h"
 #include "report.h"
 #include "search.h"
 
 namespace {
 
 constexpr const char* kUsage = R"(usage: torch-capi [--exact] [--unmanaged] NAME
+       torch-capi --inspect FILE
        torch-capi --info
 
 Prints each function whose name holds NAME, with its schema, its C prototype and its Haskell type. Those of the
@@ -16,6 +18,7 @@ operator with exactly that name come first.
 
   -e, --exact      print only those
   -u, --unmanaged  show the unmanaged layer, and not the managed one
+      --inspect    describe a model from torch.export, or list the tensors in a file of weights
   -i, --info       print the versions, the LibTorch in use and the GPUs, for a bug report
       --version    print the version
   -h, --help       print this text
@@ -61,6 +64,8 @@ int run(int argc, char** argv) {
   const CLI::Option* exact = add_flag(app, "-e,--exact");
   const CLI::Option* unmanaged = add_flag(app, "-u,--unmanaged");
   const CLI::Option* info = add_flag(app, "-i,--info");
+  std::string file;
+  const CLI::Option* inspect = app.add_option("--inspect", file);
   // Apart from the rest, because CLI11 reads "[a]" as a list where it expects several words.
   std::string name;
   const CLI::Option* named = app.add_option("NAME", name);
@@ -75,6 +80,11 @@ int run(int argc, char** argv) {
   }
   // CLI11 takes a word such as -1 for a name, even with no -- before it.
   if (name.size() > 1 && name[0] == '-' && app.remaining().empty()) return misuse("unknown option '" + name + "'");
+  if (*inspect && (*info || *named)) return misuse("--inspect takes one file, and nothing else");
+  if (*inspect) {
+    std::cout << capitool::inspect(file);
+    return 0;
+  }
   if (*info && *named) return misuse("--info takes no name");
   if (*info) return capitool::report(std::cout) ? 0 : 1;
   if (name.empty() || *more) return misuse("one name is needed");

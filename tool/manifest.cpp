@@ -5,6 +5,20 @@
 #include <stdexcept>
 
 namespace capitool {
+namespace {
+
+template <class Read>
+void read_manifest(const std::filesystem::path& manifest, const Read& read) {
+  std::ifstream file(manifest);
+  if (!file) throw std::runtime_error(manifest.string() + " cannot be read");
+  try {
+    read(nlohmann::json::parse(file));
+  } catch (const nlohmann::json::exception& failure) {
+    throw std::runtime_error(manifest.string() + " is damaged: " + failure.what());
+  }
+}
+
+}  // namespace
 
 std::filesystem::path find_manifest() {
   const std::filesystem::path here = std::filesystem::read_symlink("/proc/self/exe").parent_path();
@@ -18,11 +32,8 @@ std::filesystem::path find_manifest() {
 }
 
 std::vector<Function> read_functions(const std::filesystem::path& manifest, const std::string& preferred_layer) {
-  std::ifstream file(manifest);
-  if (!file) throw std::runtime_error(manifest.string() + " cannot be read");
   std::vector<Function> functions;
-  try {
-    const nlohmann::json whole = nlohmann::json::parse(file);
+  read_manifest(manifest, [&](const nlohmann::json& whole) {
     for (const nlohmann::json& entry : whole.at("functions")) {
       const auto in_layer = [&](const char* field) {
         const nlohmann::json& by_layer = entry.at(field);
@@ -33,10 +44,16 @@ std::vector<Function> read_functions(const std::filesystem::path& manifest, cons
       functions.push_back({entry.at("name"), qualified.substr(qualified.rfind(':') + 1), entry.at("doc"),
                            in_layer("prototypes"), in_layer("haskell")});
     }
-  } catch (const nlohmann::json::exception& failure) {
-    throw std::runtime_error(manifest.string() + " is damaged: " + failure.what());
-  }
+  });
   return functions;
+}
+
+std::map<int32_t, std::string> read_enum(const std::filesystem::path& manifest, const std::string& name) {
+  std::map<int32_t, std::string> members;
+  read_manifest(manifest, [&](const nlohmann::json& whole) {
+    for (const auto& [member, number] : whole.at("enums").at(name).items()) members[number.get<int32_t>()] = member;
+  });
+  return members;
 }
 
 }  // namespace capitool

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,5 +20,6 @@ struct Function {
 // These throw std::runtime_error.
 std::filesystem::path find_manifest();
 std::vector<Function> read_functions(const std::filesystem::path& manifest, const std::string& preferred_layer);
+std::map<int32_t, std::string> read_enum(const std::filesystem::path& manifest, const std::string& name);
 
 }  // namespace capitool

@@ -4,6 +4,7 @@
 #include <ATen/core/function_schema.h>
 
 #include <array>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -23,7 +24,8 @@ struct Precondition {
 // Sorted by overload. The generator writes it.
 std::span<const Precondition> preconditions();
 
-// For an operator that is called by name, with all its arguments. Throws InvalidArgument.
-void check_call(const c10::FunctionSchema& schema, Boxed stack);
+// Takes all of the operator's arguments, and throws InvalidArgument. Empty if the operator has no precondition.
+using Checker = std::function<void(Boxed stack)>;
+Checker checker_for(const c10::FunctionSchema& schema);
 
 }  // namespace capi::checks

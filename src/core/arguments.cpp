@@ -64,13 +64,13 @@ std::optional<c10::MemoryFormat> to_memory_format_or_none(int32_t value, const c
   return unless_none(value, name, to_memory_format);
 }
 
-c10::Scalar to_scalar(const capi_scalar* value, const char* name) {
+c10::Scalar to_any_scalar(const capi_scalar* value, const char* name) {
   if (value == nullptr) refuse_null(name);
   return scalar_from(*value, name, -1);
 }
 
 std::optional<c10::Scalar> to_scalar_or_none(const capi_scalar* value, const char* name) {
-  return unless_none(value, name, to_scalar);
+  return unless_none(value, name, to_any_scalar);
 }
 
 c10::Device to_device(const capi_device* value, const char* name) {

@@ -48,7 +48,14 @@ std::optional<c10::ScalarType> to_dtype_or_none(int32_t value, const char* name)
 std::optional<c10::Layout> to_layout_or_none(int32_t value, const char* name);
 std::optional<c10::MemoryFormat> to_memory_format_or_none(int32_t value, const char* name);
 
-c10::Scalar to_scalar(const capi_scalar* value, const char* name);
+c10::Scalar to_any_scalar(const capi_scalar* value, const char* name);
+
+// An int is most often a default, such as alpha.
+[[gnu::always_inline]] inline c10::Scalar to_scalar(const capi_scalar* value, const char* name) {
+  return value != nullptr && value->kind == CAPI_SCALAR_INT ? c10::Scalar(value->integer)
+                                                            : to_any_scalar(value, name);
+}
+
 c10::Device to_device(const capi_device* value, const char* name);
 c10::Stream to_stream(const capi_stream* value, const char* name);
 std::optional<c10::Scalar> to_scalar_or_none(const capi_scalar* value, const char* name);

@@ -7,12 +7,13 @@
 
 namespace capi {
 
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local bool is_prepared_to_throw = false;
+
 // A thread's first exception allocates its bookkeeping, and the loader aborts if it cannot. So that running out of
 // memory can be reported, each call does that beforehand.
 inline void prepare_to_throw() noexcept {
-  [[gnu::tls_model("initial-exec")]] thread_local bool can_throw = false;
-  if (can_throw) return;
-  can_throw = true;
+  if (is_prepared_to_throw) return;
+  is_prepared_to_throw = true;
   const std::exception_ptr unused = std::current_exception();
 }
 

@@ -70,14 +70,18 @@ inline void* ManagedCall::scratch(size_t bytes) noexcept {
   return overflow_ + 1;
 }
 
+[[gnu::noinline]] bool ManagedCall::move_singles() noexcept {
+  void* const memory = scratch(sizeof(Pins) + sizeof singles_);
+  if (memory == nullptr) return false;
+  pins_ = new (memory) Pins{pins_, std::exchange(single_count_, 0)};
+  std::ranges::copy(singles_, pins_->handles());
+  return true;
+}
+
 void* ManagedCall::resolve_one(const void* handle, uint8_t kind, const char* name) noexcept {
   if (handle == nullptr || error_ != nullptr) return nullptr;
-  if (single_count_ == singles_.size()) [[unlikely]] {
-    void* const memory = scratch(sizeof(Pins) + sizeof singles_);
-    if (memory == nullptr) return nullptr;
-    pins_ = new (memory) Pins{pins_, std::exchange(single_count_, 0)};
-    std::ranges::copy(singles_, pins_->handles());
-  }
+  if (single_count_ == singles_.size() && !move_singles()) [[unlikely]]
+    return nullptr;
   void* const object = pin_handle(handle, kind, {function_, name, -1}, error_);
   if (object != nullptr) singles_[single_count_++] = handle;
   return object;
@@ -164,20 +168,23 @@ capi_error* ManagedCall::finish(capi_error* outcome) noexcept {
   for (size_t i = 0; i < single_count_; ++i) handle_table.unpin(cache, bits_of(singles_[i]));
 
   // Most calls succeed, take no list and give one handle.
-  const Pending* const only = results_;
-  if (outcome == nullptr && error_ == nullptr && pins_ == nullptr && overflow_ == nullptr && only != nullptr &&
-      only->next == nullptr && only->form == Form::Handle && only->pointer != nullptr) {
-    if (void* const adopted = adopt_handle(only->pointer, only->kind, function_)) {
-      *static_cast<void**>(only->out) = adopted;
+  if (first_result_ != nullptr && outcome == nullptr && pins_ == nullptr && overflow_ == nullptr &&
+      results_ == nullptr) [[likely]] {
+    if (void* const adopted = adopt_handle(first_result_, first_kind_, function_)) {
+      *static_cast<void**>(first_out_) = adopted;
       return nullptr;
     }
-    capi_u_release(only->pointer);
+    capi_u_release(first_result_);
     return ran_out_of_memory();
   }
   return finish_in_full(outcome);
 }
 
-capi_error* ManagedCall::finish_in_full(capi_error* outcome) noexcept {
+[[gnu::noinline]] capi_error* ManagedCall::finish_in_full(capi_error* outcome) noexcept {
+  Pending first{nullptr, Form::Handle, first_kind_, sizeof(void*), first_out_, nullptr, 0, {first_result_}};
+  Pending** last = &results_;
+  while (*last != nullptr) last = &(*last)->next;
+  *last = &first;
   if (error_ != nullptr) {
     for (const Cleanup* cleanup = cleanups_; cleanup != nullptr; cleanup = cleanup->next) {
       cleanup->destructor(cleanup->context);
@@ -194,6 +201,7 @@ capi_error* ManagedCall::finish_in_full(capi_error* outcome) noexcept {
   }
   if (outcome == nullptr) write_results();
   while (overflow_ != nullptr) std::free(std::exchange(overflow_, overflow_->next));
+  results_ = nullptr;
   return outcome;
 }
 

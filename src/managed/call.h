@@ -51,8 +51,13 @@ class ManagedCall {
 
   // Places for results that become managed handles.
   template <class Managed>
-  Unmanaged<Managed>* adopt(Managed* out) noexcept {
-    return static_cast<Unmanaged<Managed>*>(expect_handle(HandleTraits<Managed>::kind, static_cast<void*>(out)));
+  [[gnu::always_inline]] Unmanaged<Managed>* adopt(Managed* out) noexcept {
+    constexpr uint8_t kKind = HandleTraits<Managed>::kind;
+    if (first_out_ != nullptr || out == nullptr)
+      return static_cast<Unmanaged<Managed>*>(expect_handle(kKind, static_cast<void*>(out)));
+    first_out_ = static_cast<void*>(out);
+    first_kind_ = kKind;
+    return reinterpret_cast<Unmanaged<Managed>*>(&first_result_);
   }
   template <class Managed>
   ListOut<Unmanaged<Managed>> adopt(Managed** items, int64_t* count) noexcept {
@@ -91,6 +96,7 @@ class ManagedCall {
   struct Cleanup;
   struct Overflow;
 
+  bool move_singles() noexcept;  // into a list of pins, to make room for more
   void* resolve_one(const void* handle, uint8_t kind, const char* name) noexcept;
   const void* resolve_list(const void* handles, int64_t count, uint8_t kind, const char* name) noexcept;
   void* expect_handle(uint8_t kind, void* out) noexcept;
@@ -107,6 +113,9 @@ class ManagedCall {
   Pending* results_ = nullptr;
   Cleanup* cleanups_ = nullptr;
   Overflow* overflow_ = nullptr;
+  void* first_out_ = nullptr;  // the first handle among the results needs no Pending
+  void* first_result_ = nullptr;
+  uint8_t first_kind_ = 0;
   size_t used_ = 0;
   size_t single_count_ = 0;
   std::array<const void*, 8> singles_;           // the latest pinned handles that are in no list

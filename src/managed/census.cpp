@@ -11,8 +11,8 @@
 #include "handle_kinds.h"
 #include "managed/handles.h"
 #include "managed/thread.h"
+#include "unmanaged/boundary.h"
 #include "unmanaged/describe.h"
-#include "unmanaged/guard.h"
 
 namespace capi {
 namespace {

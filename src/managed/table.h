@@ -124,8 +124,8 @@ inline HandleTable::Slot& HandleTable::at(uint32_t index) const noexcept {
   return segments_[index >> kSegmentBits].load(std::memory_order_acquire)[index % kSegmentSlots];
 }
 
-inline HandleTable::Handle HandleTable::insert(Cache& cache, void* object, uint8_t kind, const char* maker,
-                                               uint64_t owner) noexcept {
+[[gnu::always_inline]] inline HandleTable::Handle HandleTable::insert(Cache& cache, void* object, uint8_t kind,
+                                                                      const char* maker, uint64_t owner) noexcept {
   if (cache.first == 0 && !refill(cache)) return 0;
   const uint32_t index = cache.first;
   Slot& slot = at(index);

@@ -15,7 +15,7 @@ template <class T>
 class PerThread {
  public:
   // This thread's; nullptr if it has none yet and there is no memory for one.
-  static T* mine() noexcept { return mine_ != nullptr ? &mine_->value : claim(); }
+  [[gnu::always_inline]] static T* mine() noexcept { return mine_ != nullptr ? &mine_->value : claim(); }
 
   static T* mine_if_any() noexcept { return mine_ != nullptr ? &mine_->value : nullptr; }
 

@@ -11,9 +11,13 @@ extern std::atomic<uint64_t> thread_count_changes;
 
 void apply_changed_thread_count();
 
+inline bool has_old_thread_count() noexcept {
+  return thread_count_changes_applied != thread_count_changes.load(std::memory_order_relaxed);
+}
+
 // Brings this thread's count up to date. Every call begins with it.
 inline void apply_thread_count() {
-  if (thread_count_changes_applied != thread_count_changes.load(std::memory_order_relaxed)) [[unlikely]]
+  if (has_old_thread_count()) [[unlikely]]
     apply_changed_thread_count();
 }
 

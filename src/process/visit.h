@@ -19,10 +19,10 @@ extern std::atomic<const char*> current_obstacle;
 // Marks this thread as inside the library, for fork and exit to see. Every call and release has one.
 class Visit {
  public:
-  Visit() noexcept : visitor_(PerThread<Visitor>::mine()) { move_by(1); }
+  [[gnu::always_inline]] Visit() noexcept : visitor_(PerThread<Visitor>::mine()) { move_by(1); }
   Visit(const Visit&) = delete;
   Visit& operator=(const Visit&) = delete;
-  ~Visit() { move_by(-1); }
+  [[gnu::always_inline]] ~Visit() { move_by(-1); }
 
   // Why LibTorch can no longer be called; nullptr if it can.
   [[nodiscard]] static const char* obstacle() noexcept {
@@ -33,7 +33,7 @@ class Visit {
  private:
   static const char* unless_exempt(const char* obstacle) noexcept;
 
-  void move_by(int step) const noexcept {
+  [[gnu::always_inline]] void move_by(int step) const noexcept {
     if (visitor_ == nullptr) return;
     visitor_->depth.store(visitor_->depth.load(std::memory_order_relaxed) + step, std::memory_order_release);
   }

@@ -7,12 +7,11 @@
 #include "runtime/base/refusals.h"
 #include "runtime/base/warning_handler.h"
 #include "runtime/memory/cpu_allocator.h"
+#include "unmanaged/boundary.h"
 
 namespace capi {
-namespace {
 
-// Apart from run_guarded, so that a call which succeeds saves no registers for it.
-[[gnu::cold, gnu::noinline]] capi_error* failure_as_error(const char* function) {
+capi_error* failure_as_error(const char* function) {
   try {
     throw;
   } catch (const runtime::Unsupported& refusal) {
@@ -32,34 +31,17 @@ namespace {
   }
 }
 
-[[gnu::cold, gnu::noinline]] capi_error* refuse_call(const char* function, const char* obstacle) {
-  return make_error(CAPI_ERROR_UNSUPPORTED, {function, ": ", obstacle});
-}
-
-// Only for the call, since the thread is the host's and may run LibTorch for others too.
-[[gnu::noinline]] void run_with_warnings_to(c10::WarningHandler* handler, void (*run)(const void*),
-                                            const void* body) {
-  const c10::WarningUtils::WarningHandlerGuard warnings(handler);
-  run(body);
-}
-
-}  // namespace
-
-capi_error* run_guarded(const char* function, void (*run)(const void*), const void* body) {
-  const Visit visit;
-  if (const char* obstacle = Visit::obstacle()) return refuse_call(function, obstacle);
+capi_error* CallSetup::run(const char* function) {
+  if (const char* obstacle = Visit::obstacle())
+    return make_error(CAPI_ERROR_UNSUPPORTED, {function, ": ", obstacle});
   prepare_to_throw();
-  try {
-    apply_thread_count();
-    if (c10::WarningHandler* handler = runtime::chosen_warning_handler.load(std::memory_order_acquire)) {
-      run_with_warnings_to(handler, run, body);
-    } else {
-      run(body);
-    }
-    return nullptr;
-  } catch (...) {
-    return failure_as_error(function);
+  apply_thread_count();
+  // Only for the call, since the thread is the host's and may run LibTorch for others too.
+  if (c10::WarningHandler* handler = runtime::chosen_warning_handler.load(std::memory_order_acquire)) {
+    hosts_handler_ = c10::WarningUtils::get_warning_handler();
+    c10::WarningUtils::set_warning_handler(handler);
   }
+  return nullptr;
 }
 
 capi_error* ran_out_of_memory() noexcept {

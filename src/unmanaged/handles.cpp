@@ -17,13 +17,15 @@ bool has_fixed_storage(const at::Tensor& tensor) noexcept {
 }
 
 // The first test is much the faster, and nearly always enough.
-const c10::TensorImpl* as_tensor(const c10::intrusive_ptr_target& object) noexcept {
+[[gnu::always_inline]] inline const c10::TensorImpl* as_tensor(const c10::intrusive_ptr_target& object) noexcept {
   return typeid(object) == typeid(c10::TensorImpl) ? static_cast<const c10::TensorImpl*>(&object)
                                                    : dynamic_cast<const c10::TensorImpl*>(&object);
 }
 
-capi_u_tensor release_as_handle(at::Tensor& tensor) noexcept {
-  return tensor.defined() ? reinterpret_cast<capi_u_tensor>(tensor.unsafeReleaseTensorImpl()) : nullptr;
+[[gnu::noinline]] void free_with_its_graph(Object&& object, const c10::TensorImpl& tensor) noexcept {
+  runtime::GraphKeeper graph;
+  graph.keep(tensor);
+  object.reset();
 }
 
 }  // namespace
@@ -118,10 +120,6 @@ StagedTensors stage(std::vector<at::Tensor> tensors, ListOut<capi_u_tensor> out)
   return {std::move(tensors), {std::move(block), count, out}};
 }
 
-void store(at::Tensor&& tensor, capi_u_tensor* out) noexcept {
-  if (out != nullptr) *out = release_as_handle(tensor);
-}
-
 // A Tensor& result is the wrapper's own reference to an argument, or one that LibTorch holds; it is not ours to
 // move from.
 void store(at::Tensor& tensor, capi_u_tensor* out) noexcept {
@@ -139,10 +137,11 @@ void* capi_u_retain(void* handle) {
 void capi_u_release(void* handle) {
   const capi::Visit visit;
   if (handle == nullptr || capi::Visit::obstacle() != nullptr) return;
-  capi::runtime::GraphKeeper graph;
-  const auto object = capi::Object::reclaim(static_cast<c10::intrusive_ptr_target*>(handle));
+  auto object = capi::Object::reclaim(static_cast<c10::intrusive_ptr_target*>(handle));
   if (object.use_count() != 1) return;
-  if (const c10::TensorImpl* tensor = capi::as_tensor(*object)) graph.keep(*tensor);
+  const c10::TensorImpl* const tensor = capi::as_tensor(*object);
+  if (tensor != nullptr && tensor->autograd_meta() != nullptr) [[unlikely]]
+    capi::free_with_its_graph(std::move(object), *tensor);
 }
 
 void capi_u_release_array(const void* handles, int64_t count) {

@@ -145,8 +145,15 @@ StagedObjects<Object, Handle> stage(std::vector<c10::intrusive_ptr<Object>> obje
   return {std::move(objects), {allocate_block(out.items != nullptr ? count * sizeof(Handle) : 0), count, out}};
 }
 
-// The two results that nearly every operator has, each in one call.
-void store(at::Tensor&& tensor, capi_u_tensor* out) noexcept;
+[[gnu::always_inline]] inline capi_u_tensor release_as_handle(at::Tensor& tensor) noexcept {
+  return tensor.defined() ? reinterpret_cast<capi_u_tensor>(tensor.unsafeReleaseTensorImpl()) : nullptr;
+}
+
+// The two results that nearly every operator has.
+[[gnu::always_inline]] inline void store(at::Tensor&& tensor, capi_u_tensor* out) noexcept {
+  if (out != nullptr) *out = release_as_handle(tensor);
+}
+
 void store(at::Tensor& tensor, capi_u_tensor* out) noexcept;
 
 }  // namespace capi

@@ -10,6 +10,7 @@
 #include "core/options.h"
 #include "core/results.h"
 #include "runtime/autograd/backward_pass.h"
+#include "unmanaged/boundary.h"
 #include "unmanaged/guard.h"
 #include "unmanaged/handles.h"
 

@@ -58,6 +58,7 @@ class Headers(unittest.TestCase):
             "optim",
             "distributed",
             "models",
+            "program",
             "torchscript",
         ):
             self.assertEqual(declared(f"{topic}.h"), basics | of_topic(topic), topic)

@@ -21,6 +21,8 @@ struct Unmanaged {
   using Scaler = capi_u_grad_scaler;
   using Value = capi_u_value;
   using Module = capi_u_script_module;
+  using Program = capi_u_program;
+  using Capture = capi_u_capture;
   static auto pick(auto unmanaged, auto /*managed*/) { return unmanaged; }
 };
 
@@ -34,6 +36,8 @@ struct Managed {
   using Scaler = capi_m_grad_scaler;
   using Value = capi_m_value;
   using Module = capi_m_script_module;
+  using Program = capi_m_program;
+  using Capture = capi_m_capture;
   static auto pick(auto /*unmanaged*/, auto managed) { return managed; }
 };
 
@@ -158,6 +162,7 @@ using Layers = testing::Types<Unmanaged, Managed>;
 #define STORAGE Held<TypeParam, typename TypeParam::Storage>
 #define HOOK Held<TypeParam, typename TypeParam::Hook>
 #define OPTIMIZER Held<TypeParam, typename TypeParam::Optimizer>
+#define PROGRAM Held<TypeParam, typename TypeParam::Program>
 #define SCALER Held<TypeParam, typename TypeParam::Scaler>
 
 // These tensors as the two arguments of a list. Each is evaluated twice.

@@ -5,11 +5,20 @@ foreach(folder core unmanaged torchscript)
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
 endforeach()
 
-add_libtorch_tests(runtime unit/base unit/memory unit/tensor unit/autograd unit/weights unit/optim unit/models)
+add_libtorch_tests(runtime unit/base unit/memory unit/tensor unit/autograd unit/weights unit/optim unit/models
+  unit/program)
 target_sources(runtime_tests PRIVATE ../src/runtime/memory/block_cache.cpp
   ../src/runtime/memory/headroom.cpp ../src/runtime/models/aoti_inputs.cpp)
 target_include_directories(runtime_tests PRIVATE ../src)
 add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)
+
+# The kernels for AVX-512 are compiled for any CPU here, so that their logic is tested on one that lacks it.
+add_libtorch_tests(kernels unit/program/kernels)
+target_sources(kernels_tests PRIVATE ../src/runtime/program/kernels/avx2.cpp ../src/runtime/program/kernels/avx512.cpp)
+set_source_files_properties(../src/runtime/program/kernels/avx2.cpp ../src/runtime/program/kernels/avx512.cpp
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -Wno-psabi)
+target_include_directories(kernels_tests PRIVATE ../src)
+add_test(NAME kernels COMMAND kernels_tests --gtest_brief=1)
 
 # These register a backend of their own with LibTorch, and so need a process to themselves.
 string(COMPARE NOTEQUAL "${CAPI_CUDA_INCLUDE}" "" has_toolkit)

@@ -5,6 +5,7 @@
 #include <torch/csrc/autograd/function.h>
 
 #include "runtime/autograd/backward_pass.h"
+#include "runtime/base/capturing.h"
 #include "runtime/base/graph_keeper.h"
 #include "runtime/base/optional_tensors.h"
 #include "runtime/base/refusals.h"
@@ -73,6 +74,7 @@ void tensor_set_grad(const at::Tensor& self, const std::optional<at::Tensor>& gr
 void tensor_backward(const at::Tensor& self, const std::optional<at::Tensor>& gradient,
                      std::optional<bool> retain_graph, bool create_graph) {
   if (gradient) check_gradient("gradient", self, *gradient);
+  refuse_in_a_capture("A backward pass");
   const BackwardPass pass;
   torch::autograd::backward({self}, {gradient.value_or(at::Tensor())}, retain_graph, create_graph);
 }
@@ -81,6 +83,7 @@ void autograd_backward(at::TensorList outputs, at::TensorList inputs, const Opti
                        std::optional<bool> retain_graph, bool create_graph) {
   const std::vector<at::Tensor> gradients = checked_gradients(outputs, grad_outputs);
   check_inputs(inputs);
+  refuse_in_a_capture("A backward pass");
   const BackwardPass pass;
   torch::autograd::backward(outputs.vec(), gradients, retain_graph, create_graph, inputs.vec());
 }
@@ -91,6 +94,7 @@ std::vector<at::Tensor> autograd_grad(at::TensorList outputs, at::TensorList inp
   const std::vector<at::Tensor> gradients = checked_gradients(outputs, grad_outputs);
   check_inputs(inputs);
   if (inputs.empty()) throw InvalidArgument("inputs", "is empty");
+  refuse_in_a_capture("A backward pass");
   const BackwardPass pass;
   return torch::autograd::grad(outputs.vec(), inputs.vec(), gradients, retain_graph, create_graph, allow_unused);
 }

@@ -46,7 +46,7 @@ void cuda_graph_end(CudaGraph& self) {
     a_capture_is_open = false;
     mode_leave(self.mode);
   });
-  std::unique_ptr<Capture> capture = std::move(self.capture);
+  std::unique_ptr<Recording> capture = std::move(self.capture);
   capture->end();
   self.capture = std::move(capture);
 }

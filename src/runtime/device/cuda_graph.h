@@ -11,7 +11,7 @@ namespace capi::runtime {
 class CudaGraph : public c10::intrusive_ptr_target {
  public:
   std::mutex mutex;
-  std::unique_ptr<Capture> capture;  // nullptr once it has failed
+  std::unique_ptr<Recording> capture;  // nullptr once it has failed
 
   // While it captures: its stream mode, and a reference to itself, since only its own thread can end a capture.
   int64_t mode = 0;

@@ -28,9 +28,9 @@ void leave_pinned_pool(HostAllocator* allocator, c10::MempoolId_t pool) {
 // A graph's making and its end both change the generator's list of graphs, which has no lock.
 std::mutex generator_lists;
 
-class GraphCapture final : public Capture {
+class GraphRecording final : public Recording {
  public:
-  GraphCapture() {
+  GraphRecording() {
     const std::scoped_lock lock(generator_lists);
     auto graph = std::make_unique<at::cuda::CUDAGraph>();
     // In the stricter mode, a finalizer that frees GPU memory on another thread would spoil the capture.
@@ -38,7 +38,7 @@ class GraphCapture final : public Capture {
     graph_ = std::move(graph);
   }
 
-  ~GraphCapture() override {
+  ~GraphRecording() override {
     const std::scoped_lock lock(generator_lists);
     graph_.reset();
   }
@@ -87,7 +87,7 @@ class Linked final : public Toolkit {
 
   void* to_native(at::Stream stream) const override { return c10::cuda::CUDAStream(stream).stream(); }
 
-  std::unique_ptr<Capture> begin_capture() const override { return std::make_unique<GraphCapture>(); }
+  std::unique_ptr<Recording> begin_capture() const override { return std::make_unique<GraphRecording>(); }
 };
 
 }  // namespace

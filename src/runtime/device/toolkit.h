@@ -14,9 +14,9 @@ struct GpuProperties {
   int minor_version;
 };
 
-class Capture {
+class Recording {
  public:
-  virtual ~Capture() = default;
+  virtual ~Recording() = default;
   virtual void end() = 0;
   virtual void replay() = 0;
 };
@@ -30,7 +30,7 @@ class Toolkit {
   virtual at::Stream from_native(void* stream, at::Device device) const = 0;
   virtual void* to_native(at::Stream stream) const = 0;
   // On the current stream.
-  virtual std::unique_ptr<Capture> begin_capture() const = 0;
+  virtual std::unique_ptr<Recording> begin_capture() const = 0;
 };
 
 // nullptr in a build without it.

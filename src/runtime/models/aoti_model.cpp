@@ -8,6 +8,7 @@
 #include "process/out_of_memory.h"
 #include "process/thread_count.h"
 #include "runtime/base/c_locale.h"
+#include "runtime/base/capturing.h"
 #include "runtime/base/devices.h"
 #include "runtime/base/refusals.h"
 #include "runtime/models/aoti_arguments.h"
@@ -50,7 +51,9 @@ Ref<AotiModel> aoti_model_load(std::string_view path, std::optional<std::string_
   const c10::DeviceIndex index = device && !device->is_cpu() ? existing_device(*device, "device").index() : -1;
   const weights::Zip zip = weights::open_zip(weights::open_file(std::string(path)), "a .pt2 package");
   if (zip.names_in("data/aotinductor/").empty()) {
-    throw FileError(path, "has no compiled model in it; torch._inductor.aoti_compile_and_package makes one");
+    throw FileError(path,
+                    "has no compiled model in it; program_load reads what torch.export.save writes, and "
+                    "torch._inductor.aoti_compile_and_package makes a compiled one");
   }
   std::shared_ptr<torch::inductor::AOTIModelPackageLoader> package;
   const CLocale locale;
@@ -72,6 +75,7 @@ Ref<AotiModel> aoti_model_load(std::string_view path, std::optional<std::string_
 }
 
 std::vector<at::Tensor> aoti_model_run(AotiModel& self, at::TensorList inputs) {
+  refuse_in_a_capture("A compiled model");
   const AotiArguments arguments(inputs, self.inputs);
   const auto run = [&] { return run_package(self, arguments.tensors()); };
   // The code asks OpenMP for a fixed number of workers. After a fork this thread's are gone, but a new one gets its

@@ -13,8 +13,8 @@
 #include "runtime/autograd/backward_pass.h"
 #include "runtime/base/c_locale.h"
 #include "runtime/base/refusals.h"
+#include "runtime/base/schema_call.h"
 #include "runtime/base/value.h"
-#include "runtime/models/schema_call.h"
 #include "runtime/weights/source.h"
 
 namespace capi::runtime {
@@ -62,7 +62,7 @@ class Choice {
       if (!reasons_.empty()) throw InvalidArgument("arguments", "does not fit", reasons_);
       throw InvalidArgument("name", "is '", name, "', which no operator has; operator_list gives their names");
     }
-    checks::check_call(best_->schema(), stack_);
+    if (const checks::Checker check = checks::checker_for(best_->schema())) check(stack_);
     const BackwardPass in_case_it_runs_one;
     best_->callBoxed(stack_);
     std::vector<Ref<Value>> results;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "declared/tensor/tensor_properties.h"
+#include "runtime/base/capturing.h"
 #include "runtime/base/python_float.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/sparse_parts.h"
@@ -157,6 +158,7 @@ std::string tensor_format(const at::Tensor& self, std::optional<int64_t> precisi
                           std::optional<int64_t> line_width, std::optional<bool> scientific) {
   constexpr int64_t kMostDigits = 100;
   constexpr int64_t kMostDimensions = 1000;  // each takes a level of the stack
+  if (self.has_storage()) before_reading_memory(self.storage());
   if (self.dim() > kMostDimensions)
     throw InvalidArgument("self", "has ", self.dim(), " dimensions, too many to print");
   const PrintOptions usual;

@@ -2,6 +2,7 @@
 
 #include <ATen/ops/empty.h>
 
+#include "runtime/base/capturing.h"
 #include "runtime/base/refusals.h"
 
 namespace capi::runtime {
@@ -21,6 +22,9 @@ int64_t storage_nbytes(const at::Storage& self) { return static_cast<int64_t>(se
 
 at::Device storage_device(const at::Storage& self) { return self.device(); }
 
-void* storage_data_ptr(const at::Storage& self) { return self.mutable_data(); }
+void* storage_data_ptr(const at::Storage& self) {
+  before_lending_memory(self);
+  return self.mutable_data();
+}
 
 }  // namespace capi::runtime

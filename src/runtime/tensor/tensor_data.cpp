@@ -13,6 +13,7 @@
 
 #include "declared/tensor/tensor_properties.h"
 #include "runtime/base/bounds.h"
+#include "runtime/base/capturing.h"
 #include "runtime/base/devices.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/sparse_parts.h"
@@ -157,6 +158,7 @@ void tensor_copy_to(const at::Tensor& self, Buffer destination) {
   const at::NoGradGuard no_grad;
   const at::Tensor source = as_bits(with_real_values(self));
   if (needed == 0) return;
+  before_reading_memory(source.storage());
   const bool ready = source.is_cpu() && source.is_contiguous();
   if (!ready && is_aligned(destination.data(), source.scalar_type()) && !overlaps(source.storage(), destination)) {
     at::from_blob(destination.data(), source.sizes(), at::TensorOptions(source.dtype())).copy_(source);
@@ -174,6 +176,7 @@ void* tensor_data_ptr(const at::Tensor& self) {
     throw InvalidArgument("self", "is a lazy conjugate or negation; call resolve_conj and resolve_neg first");
   }
   check_bounds(self);
+  before_lending_memory(self.storage());
   return self.mutable_data_ptr();
 }
 

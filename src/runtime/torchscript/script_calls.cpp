@@ -10,8 +10,8 @@
 #include "runtime/base/c_locale.h"
 #include "runtime/base/nested_values.h"
 #include "runtime/base/refusals.h"
+#include "runtime/base/schema_call.h"
 #include "runtime/base/value.h"
-#include "runtime/models/schema_call.h"
 #include "runtime/torchscript/paths.h"
 
 namespace capi::runtime {

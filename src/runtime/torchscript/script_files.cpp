@@ -44,7 +44,8 @@ Ref<ScriptModule> load(const weights::SharedSource& source, std::optional<at::De
   const weights::Zip zip = weights::open_zip(source, "a TorchScript model");
   if (!zip.has("constants.pkl")) {
     throw source->error(
-        "is no TorchScript model; weights_load reads what torch.save writes, and aoti_model_load a .pt2 package");
+        "is no TorchScript model; weights_load reads what torch.save writes, and program_load or aoti_model_load a "
+        ".pt2 package");
   }
   const CLocale locale;
   const c10::InferenceMode not_inference(false);  // so that it can be trained later

@@ -153,10 +153,10 @@ void open_pickle(const SharedSource& source, const UsePickle& use) {
   open_torch_zip(source, open_zip(source, "what torch.save writes"), use);
 }
 
-Zip open_zip(const SharedSource& source, const char* wanted) {
+Zip open_zip(const SharedSource& source, const char* wanted, Checksums checksums) {
   if (const std::string start = start_of(*source); !start.starts_with(kZipStart))
     throw foreign(*source, start, wanted);
-  return Zip(source);
+  return Zip(source, checksums);
 }
 
 }  // namespace capi::runtime::weights

@@ -19,6 +19,6 @@ void open_pickle(const SharedSource& source, const UsePickle& use);
 
 // For a model, which LibTorch loads but whose errors would not name the cause. `wanted` is such as "a TorchScript
 // model".
-Zip open_zip(const SharedSource& source, const char* wanted);
+Zip open_zip(const SharedSource& source, const char* wanted, Checksums checksums = Checksums::Verify);
 
 }  // namespace capi::runtime::weights

@@ -10,6 +10,10 @@ foreach(program quickstart thc)
   set_tests_properties(haskell_${program} PROPERTIES FIXTURES_REQUIRED haskell_build RESOURCE_LOCK cabal LABELS haskell)
 endforeach()
 
+# It fails if its results differ from those of the code that it captured.
+add_test(NAME haskell_capture COMMAND ${cabal} run -v0 capture)
+set_tests_properties(haskell_capture PROPERTIES FIXTURES_REQUIRED haskell_build RESOURCE_LOCK cabal LABELS haskell)
+
 if(NOT CAPI_TORCH_PYTHON)
   return()
 endif()
@@ -28,9 +32,9 @@ add_haskell_test(libtorch_ffi "" "" ${cabal} run -v0 libtorch-ffi-spec)
 add_haskell_test(modules "" "" ${unittest} modules_test)
 add_haskell_test(tutorial "" python_packages ${unittest} tutorial_test)
 add_haskell_test(train "" python_packages ${unittest} train_test.MadeUp)
+add_haskell_test(fine_tune "" python_packages ${unittest} fine_tune_test)
 add_haskell_test(torchrun distributed python_packages ${unittest} train_test.UnderTorchrun)
 
 add_haskell_test(train_fashion download python_packages ${unittest} train_test.FashionMnist)
-add_haskell_test(transformers download python_hub_client ${install} transformers)
-add_haskell_test(generate download haskell_transformers ${unittest} generate_test)
+add_haskell_test(generate download python_transformers ${unittest} generate_test)
 set_tests_properties(haskell_train_fashion haskell_generate PROPERTIES PROCESSORS 2)

@@ -29,8 +29,30 @@ static void script_module(void) {
   EXPECT(numel == 15);
 }
 
+static void program(void) {
+  capi_m_tensor x = NULL;
+  OK(capi_m_rand_l((const int64_t[]){5, 1, 2, 2}, 4, &x));
+#include "programs_1.inc"
+  int64_t numel = 0;
+  OK(capi_m_tensor_numel(y, &numel));
+  EXPECT(numel == 15);
+#include "programs_2.inc"
+  EXPECT(unlink("tuned.pt2") == 0);
+#include "optimizing_1.inc"
+#include "optimizing_2.inc"
+  const capi_m_program made[] = {fast, captured};
+  const int64_t numels[] = {15, 20};
+  for (int i = 0; i < 2; ++i) {
+    OK(capi_m_program_run(made[i], &x, 1, &outputs, &count));
+    OK(capi_m_tensor_numel(outputs[0], &numel));
+    EXPECT(numel == numels[i]);
+    capi_free((void*)outputs);
+  }
+}
+
 void run_files(const char* samples) {
   EXPECT(chdir(samples) == 0);
   weights();
   script_module();
+  program();
 }

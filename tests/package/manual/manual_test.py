@@ -15,7 +15,7 @@ DOCUMENTS = [*PAGES, "CHANGELOG.md", "CONTRIBUTING.md"]
 # The pages whose samples some test runs or compares, by language.
 TESTED = {
     "haskell": {"README.md", "docs/guides/haskell.md", TUTORIALS["haskell"]},
-    "python": {"docs/guides/haskell.md", "docs/guides/writing-a-binding.md"},
+    "python": {"docs/guides/programs.md", "docs/guides/haskell.md", "docs/guides/writing-a-binding.md"},
     "lua": {"docs/guides/writing-a-binding.md"},
     "cmake": {"docs/start/installing.md"},
     "cabal": {"docs/start/installing.md", "docs/guides/hasktorch.md"},
@@ -25,7 +25,7 @@ TESTED = {
 
 # Names of PyTorch's that look like ours.
 PYTORCHS = {"process_group", "weights_only", "memory_stats", "memory_allocated", "manual_seed_all", "grad_avg"}
-PYTORCHS |= {"quantized_lstm", "quantized_gru"}
+PYTORCHS |= {"quantized_lstm", "quantized_gru", "inference_mode"}
 LIBTORCH_FFIS = set(re.findall(r"\w+", "".join(path.read_text() for path in ROOT.glob("spec/libtorch-ffi/*"))))
 
 

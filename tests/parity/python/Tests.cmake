@@ -5,7 +5,8 @@ set(packages "${CMAKE_CURRENT_BINARY_DIR}/python-packages")
 set(environment "CAPI_BUILD=set:${PROJECT_BINARY_DIR}" "PYTHONDONTWRITEBYTECODE=set:1"
     "PYTHONPATH=path_list_append:${packages}" "PYTHONPATH=path_list_append:${scripts}"
     "PYTHONPATH=path_list_append:${CMAKE_CURRENT_SOURCE_DIR}/package/manual"
-    "PYTHONPATH=path_list_append:${PROJECT_SOURCE_DIR}/examples/python")
+    "PYTHONPATH=path_list_append:${PROJECT_SOURCE_DIR}/examples/python"
+    "PYTHONPATH=path_list_append:${PROJECT_SOURCE_DIR}/examples/export")
 
 # `needs` is the fixture that must have run first. The rest is the command.
 function(add_python_test name needs)
@@ -27,6 +28,10 @@ endif()
 add_library(custom_ops MODULE parity/python/custom_ops.cpp)
 target_link_libraries(custom_ops PRIVATE capi_libtorch capi_warnings)
 
+if(CAPI_BUILD_EXAMPLES)
+  add_dependencies(custom_ops classify_c)
+endif()
+
 set(unittest "${CAPI_TORCH_PYTHON}" -m unittest)
 add_python_test(python python_packages ${unittest} discover -s "${scripts}" -p "*_test.py")
 set_tests_properties(python PROPERTIES COST 500)
@@ -34,6 +39,9 @@ set_tests_properties(python PROPERTIES COST 500)
 # The presets leave out these labels.
 add_python_test(python_large_files python_packages ${unittest} large_files)
 add_python_test(python_hub_client python_packages ${install} huggingface_hub)
+add_python_test(python_transformers python_hub_client ${install} transformers)
+add_python_test(python_real_programs python_transformers ${unittest} real_programs)
 add_python_test(python_real_models python_hub_client ${unittest} real_models)
 set_tests_properties(python_large_files PROPERTIES LABELS large)
-set_tests_properties(python_hub_client python_real_models PROPERTIES LABELS download)
+set_tests_properties(python_hub_client python_transformers python_real_models python_real_programs
+  PROPERTIES LABELS download)

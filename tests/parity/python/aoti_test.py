@@ -117,6 +117,7 @@ class AotInductor(FileTestCase):
         self.assert_works_after_fork(lambda: self.assertEqual(len(capi.aoti_model_run(self.ours, inputs)), 3))
 
     def test_another_file_name_or_device_is_refused(self):
+        self.assert_fails("io", "aoti_model_load", capi.program_load, self.path, None, None)
         self.assert_fails("io", "1.pt2' cannot be loaded", capi.aoti_model_load, self.path, "other", None)
         self.assert_fails("invalid_argument", "compiled for cpu", capi.aoti_model_load, self.path, None, "meta")
         self.assert_fails("io", "aoti_model_load", capi.weights_load, self.path, None)

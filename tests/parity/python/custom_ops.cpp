@@ -13,6 +13,8 @@ std::tuple<std::vector<at::Tensor>, int64_t> pick(const at::Tensor& x, at::IntAr
   return {picked, std::ssize(picked)};
 }
 
+at::Tensor bump(const at::Tensor& x, const at::Tensor& counter) { return x.add(counter.add_(1)); }
+
 }  // namespace
 
 TORCH_LIBRARY(capi_test, library) {
@@ -20,4 +22,6 @@ TORCH_LIBRARY(capi_test, library) {
   library.def("kind.int(int number) -> str", [](int64_t) { return std::string("int"); });
   library.def("kind.float(float number) -> str", [](double) { return std::string("float"); });
   library.def("pick(Tensor x, int[] rows, *, Tensor? bias=None) -> (Tensor[], int)", pick);
+  library.def("bump(Tensor x, Tensor(a!) counter) -> Tensor",
+              torch::dispatch(c10::DispatchKey::CompositeExplicitAutograd, bump));
 }

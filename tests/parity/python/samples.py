@@ -156,6 +156,20 @@ int64_t s0 = x_size[0];
 """
 
 
+def exported(module, decompose=False):
+    buffer = io.BytesIO()
+    program = torch.export.export(
+        module, (torch.randn(3, 1, 2, 2),), dynamic_shapes=[{0: torch.export.Dim("batch")}]
+    )
+    torch.export.save(program.run_decompositions() if decompose else program, buffer)
+    return buffer.getvalue()
+
+
+class Branches(nn.Module):
+    def forward(self, x):
+        return {"y": torch.cond(x.sum() > 0, torch.sin, torch.cos, (x,)), "size": x.shape[0] // 2}
+
+
 def write_all(folder):
     def write(name, data):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -181,6 +195,11 @@ def write_all(folder):
         "seeds/safetensors/index", json.dumps({"metadata": {"total_size": 1}, "weight_map": {"a": "1/a"}}).encode()
     )
     write("seeds/aoti/checks", AOTI_SOURCE)
+    write("model.pt2", exported(network().eval()))
+    for name, data in {"training": exported(network(), True), "branches": exported(Branches())}.items():
+        write(
+            f"seeds/program/{name}", rezipped(data, lambda name, record: b"" if "sample_inputs" in name else record)
+        )
     write("model.pt", scripted().save_to_buffer())
 
 

@@ -33,7 +33,8 @@ bool has_magic_number(const Source& source) {
 }  // namespace
 
 void open_torch_zip(const SharedSource& source, const Zip& zip, const UsePickle& use) {
-  if (zip.has("archive_format")) throw source->error("is a .pt2 package; load it with aoti_model_load");
+  if (zip.has("archive_format"))
+    throw source->error("is a .pt2 package; load it with program_load, or with aoti_model_load if it is compiled");
   if (!zip.has("data.pkl"))
     throw source->error("is a zip archive, but torch.save did not write it: it has no data.pkl");
   if (zip.has("byteorder") && zip.record("byteorder").size != std::ssize(std::string_view("little")))

@@ -8,6 +8,7 @@ import Control.Monad (when, (>=>))
 import Foreign
 import Foreign.C.Types (CBool (..))
 import Foreign.ForeignPtr.Unsafe (unsafeForeignPtrToPtr)
+import System.IO.Unsafe (unsafePerformIO)
 import System.Mem (performMajorGC, performMinorGC)
 import Torch.CAPI.Internal.Codec
 import Torch.CAPI.Types
@@ -66,8 +67,14 @@ relieve = whenDue $ do
   mask_ (c_collected >>= check)
   where
     whenDue action = do
-      due <- alloca $ \answer -> mask_ (c_collectionDue answer >>= check) >> peek answer
+      c_collectionDue lastAnswer >>= check
+      due <- peek lastAnswer
       when (toBool due) action
+
+-- | All threads share it, since any recent answer will do.
+lastAnswer :: Ptr CBool
+lastAnswer = unsafePerformIO (new 0)
+{-# NOINLINE lastAnswer #-}
 
 -- | GHC runs the finalizers that one collection finds at the start of the next.
 collect :: IO () -> IO ()

@@ -1,4 +1,4 @@
-#include "runtime/models/schema_call.h"
+#include "runtime/base/schema_call.h"
 
 #include <ATen/core/Dict.h>
 #include <ATen/core/enum_type.h>

@@ -1,0 +1,180 @@
+"""Times exported and optimized programs beside eager Python and ONNX Runtime, on the same threads.
+
+The four take turns in bursts, and each figure is the median of the ratios of the rounds. The results must agree.
+"""
+
+import argparse
+import ctypes
+import logging
+import statistics
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import onnxruntime
+import torch
+import torch_capi
+import transformers
+from resnet import resnet18
+from torch import nn
+
+Inputs = tuple[torch.Tensor, ...]
+
+
+class Encoder(nn.Module):  # type: ignore[misc]
+    """MiniLM-L6's shape. Speed does not depend on the weights, so they are random."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        sizes = {"hidden_size": 384, "num_hidden_layers": 6, "num_attention_heads": 12, "intermediate_size": 1536}
+        self.bert = transformers.BertModel(transformers.BertConfig(**sizes))
+
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        return self.bert(input_ids=ids, attention_mask=mask).last_hidden_state
+
+
+def tokens(batch: int, length: int) -> Inputs:
+    return torch.randint(30_000, (batch, length)), torch.ones(batch, length, dtype=torch.int64)
+
+
+def tanh_layers(count: int) -> nn.Module:
+    return nn.Sequential(*[part for _ in range(count) for part in (nn.Linear(64, 64), nn.Tanh())])
+
+
+def workloads() -> Iterator[tuple[str, Callable[[], nn.Module], Inputs]]:
+    for batch in (1, 16):
+        yield f"ResNet-18, batch {batch}", resnet18, (torch.randn(batch, 3, 224, 224),)
+    for batch, length in ((1, 16), (8, 128)):
+        yield f"MiniLM, {batch} x {length} tokens", Encoder, tokens(batch, length)
+    yield "Four 64-wide layers with tanh, batch 1", lambda: tanh_layers(4), (torch.randn(1, 64),)
+
+
+class Runner:
+    """Calls program_run with little more than ctypes' own cost, and frees its result."""
+
+    def __init__(self, library: torch_capi.Library, build: Path, program: object, inputs: Inputs) -> None:
+        self.c = ctypes.CDLL(str(build / "lib/libtorch_capi.so"))
+        self.c.capi_u_program_run.restype = ctypes.c_void_p
+        self.outputs, count = ctypes.POINTER(ctypes.c_void_p)(), ctypes.c_int64()
+        array = (ctypes.c_void_p * len(inputs))(*[x._cdata for x in inputs])
+        self.one = ctypes.c_int64(1)
+        self.arguments = [library.program_to_unmanaged(program), array, ctypes.c_int64(len(inputs))]
+        self.arguments += [ctypes.byref(self.outputs), ctypes.byref(count)]
+
+    def __call__(self) -> None:
+        if self.c.capi_u_program_run(*self.arguments):
+            sys.exit("program_run failed")
+        self.c.capi_u_release_array(self.outputs, self.one)
+        self.c.capi_free(self.outputs)
+
+
+def seconds_each(run: Callable[[], object], burst: float = 0.1) -> float:
+    time.sleep(0.06)  # until the last one's threads have stopped spinning
+    run()
+    start, count = time.perf_counter(), 0
+    while (elapsed := time.perf_counter() - start) < burst:
+        run()
+        count += 1
+    return elapsed / count
+
+
+def timed(library: torch_capi.Library, run: Callable[[], object]) -> float:
+    """Python gets the plain malloc that it has without this library in its process."""
+    library.memory_cache_set_enabled(isinstance(run, Runner))
+    return seconds_each(run)
+
+
+def onnx_session(model: nn.Module, inputs: Inputs, path: Path) -> onnxruntime.InferenceSession:
+    torch.onnx.export(model, inputs, path, verbose=False)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = torch.get_num_threads()
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def compare(
+    library: torch_capi.Library, build: Path, model: nn.Module, inputs: Inputs, folder: Path, rounds: int
+) -> list[float]:
+    """Python's seconds, the speeds over that, and the seconds and peak bytes of optimizing."""
+    torch.export.save(torch.export.export(model, inputs), folder / "model.pt2")
+    session = onnx_session(model, inputs, folder / "model.onnx")
+    feed = {port.name: x.numpy() for port, x in zip(session.get_inputs(), inputs, strict=True)}
+    program = library.program_load(str(folder / "model.pt2"), None, None)
+    handles = [library.tensor_from_unmanaged(ctypes.c_void_p(x._cdata)) for x in inputs]
+    library.memory_reset_peak(None)
+    before, start = library.memory_live_bytes(None), time.perf_counter()
+    fast = library.program_optimize(program, handles)
+    cost = [time.perf_counter() - start, library.memory_peak_bytes(None) - before]
+
+    with torch.inference_mode():
+        expected = model(*inputs)
+        values = bytearray(expected.nbytes)
+        library.tensor_copy_to(library.program_run(fast, handles)[0], values)
+        for actual in (torch.frombuffer(values, dtype=torch.float32), torch.from_numpy(session.run(None, feed)[0])):
+            torch.testing.assert_close(actual.view_as(expected), expected, atol=1e-4, rtol=1e-4)
+        runs: list[Callable[[], object]] = [lambda: model(*inputs)]
+        runs += [Runner(library, build, p, inputs) for p in (program, fast)]
+        runs.append(lambda: session.run(None, feed))
+        times = [[timed(library, run) for run in runs] for _ in range(rounds)]
+        library.memory_cache_set_enabled(True)
+        peaks = []
+        for run in runs[:2]:
+            library.memory_reset_peak(None)
+            before = library.memory_live_bytes(None)
+            run()
+            peaks.append(library.memory_peak_bytes(None) - before)
+    speeds = [statistics.median(each[0] / each[i] for each in times) for i in (1, 2, 3)]
+    return [statistics.median(each[0] for each in times), *speeds, *cost, peaks[1] / peaks[0]]
+
+
+def growth(library: torch_capi.Library, build: Path, folder: Path) -> str:
+    x, seconds = torch.randn(1, 64), []
+    for layers in (100, 1000):
+        torch.export.save(torch.export.export(tanh_layers(layers), (x,)), path := folder / f"{layers}.pt2")
+
+        def load(path: Path = path) -> object:
+            return library.program_load(str(path), None, None)
+
+        with torch.inference_mode():
+            seconds.append(
+                [min(seconds_each(run) for _ in range(3)) for run in (load, Runner(library, build, load(), (x,)))]
+            )
+    loading, running = (more / less for less, more in zip(*seconds, strict=True))
+    return f"2,000 nodes take {loading:.1f} times as long to load as 200, and {running:.1f} times as long to run."
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("--only", default="", help="the rows whose name has this")
+    parser.add_argument("--rounds", type=int, default=7)
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    library, rows = torch_capi.load(arguments.build), []
+    print(
+        "| Work | Python | Program | Optimized | ONNX Runtime | Optimizing takes | Program's peak memory |\n"
+        + "|---" * 7
+        + "|"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        for name, make, inputs in workloads():
+            if arguments.only in name:
+                rows.append(
+                    row := compare(library, arguments.build, make().eval(), inputs, Path(folder), arguments.rounds)
+                )
+                print(
+                    f"| {name} | {row[0] * 1e3:.3g} ms | {row[1]:.2f} | {row[2]:.2f} | {row[3]:.2f} "
+                    f"| {row[4]:.2f} s, {row[5] / 1e6:.0f} MB | {row[6]:.2f} |",
+                    flush=True,
+                )
+        means = " | ".join(f"{statistics.geometric_mean(row[i] for row in rows):.2f}" for i in (1, 2, 3))
+        print(f"| Geometric mean | | {means} | | |")
+        if not arguments.only:
+            print("\n" + growth(library, arguments.build, Path(folder)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+// Records a graph that runs wholly on one GPU as a CUDA graph, which inputs of the example's sizes then replay.
+#include <c10/core/DeviceGuard.h>
+
+#include "declared/device/cuda_graph.h"
+#include "declared/device/stream.h"
+#include "runtime/device/cuda_graph.h"
+#include "runtime/program/optimize/passes.h"
+
+namespace capi::runtime::program {
+namespace {
+
+// A recording cannot hold work on the CPU, or wait for a value.
+bool can_be_recorded(const Draft& draft, const Node& node, at::Device device) {
+  if (!node.bodies.empty() || (node.op && !node.target.starts_with("aten::"))) return false;
+  const auto is_elsewhere = [&](Slot slot) {
+    const Seen* const seen = draft.seen(Operand::in(slot));
+    return seen != nullptr
+               ? seen->device != device
+               : draft.graph.slots[slot].kind != Kind::Tensor && node.op && !node.target.starts_with("aten::sym_");
+  };
+  if (std::ranges::any_of(result_slots(node), is_elsewhere)) return false;
+  if (node.target != "aten::index.Tensor")
+    return !node.op ||
+           !(node.op->hasTag(at::Tag::dynamic_output_shape) || node.op->hasTag(at::Tag::data_dependent_output));
+  return std::ranges::all_of(node.operands[1].items, [&](const Operand& index) {
+    return draft.seen(index) == nullptr || draft.seen(index)->dtype == at::kLong;
+  });
+}
+
+class Replay {
+ public:
+  Replay(std::shared_ptr<const Graph> graph, Stack example, at::Device device)
+      : executor_(std::move(graph)), inputs_(std::move(example)), device_(device) {
+    const c10::DeviceGuard current(device_);
+    for (c10::IValue& input : inputs_) input = input.toTensor().clone();
+    std::ignore =
+        executor_.run(inputs_);  // libraries set themselves up at their first call, which cannot be recorded
+    recording_ = cuda_graph_begin();
+    try {
+      outputs_ = executor_.run(inputs_);
+    } catch (const std::exception&) {
+      cuda_graph_end(*recording_);
+      throw;
+    }
+    cuda_graph_end(*recording_);
+  }
+
+  void run(Stack& stack) {
+    const auto has_same_sizes = [](const c10::IValue& a, const c10::IValue& b) {
+      return a.toTensor().sizes() == b.toTensor().sizes();
+    };
+    if (!std::ranges::equal(stack, inputs_, has_same_sizes)) {
+      stack = executor_.run(std::move(stack));
+      return;
+    }
+    // The recording has one set of tensors, so runs take turns, on the GPU too.
+    const std::scoped_lock lock(mutex_);
+    const c10::DeviceGuard current(device_);
+    const at::Stream stream = stream_current(device_);
+    if (last_stream_ && *last_stream_ != stream) last_stream_->synchronize();
+    last_stream_ = stream;
+    for (size_t i = 0; i < stack.size(); ++i) inputs_[i].toTensor().copy_(stack[i].toTensor());
+    cuda_graph_replay(*recording_);
+    stack.clear();
+    for (const c10::IValue& output : outputs_)
+      stack.push_back(output.isTensor() ? output.toTensor().clone() : output);
+  }
+
+ private:
+  Executor executor_;
+  Stack inputs_;
+  at::Device device_;
+  Ref<CudaGraph> recording_;
+  Stack outputs_;
+  std::mutex mutex_;
+  std::optional<at::Stream> last_stream_;
+};
+
+}  // namespace
+
+void replay_on_gpu(Draft& draft) {
+  Graph& graph = draft.graph;
+  const Seen* const first = graph.inputs.empty() ? nullptr : draft.seen(Operand::in(graph.inputs[0]));
+  if (first == nullptr || !first->device.is_cuda() || toolkit_if_any() == nullptr) return;
+  const Aliases aliases(graph);
+  const auto is_plain_input = [&](Slot slot) {
+    const Seen* const seen = draft.seen(Operand::in(slot));
+    return seen != nullptr && seen->device == first->device && !aliases.is_written(slot);
+  };
+  if (!std::ranges::all_of(graph.inputs, is_plain_input)) return;
+  if (!std::ranges::all_of(graph.nodes,
+                           [&](const Node& node) { return can_be_recorded(draft, node, first->device); }))
+    return;
+
+  const auto body = std::make_shared<const Graph>(graph);
+  const auto replay = std::make_shared<Replay>(body, draft.example(), first->device);
+  Node node{.target = "capi::replay", .kernel = [replay](Stack& stack) { replay->run(stack); }, .bodies = {body}};
+  for (const Slot slot : graph.inputs) node.operands.push_back(Operand::in(slot));
+  for (Operand& output : graph.outputs) {
+    output = Operand::in(graph.add_slot("output_" + std::to_string(node.results.size()),
+                                        output.is_slot() ? graph.slots[output.slot].kind : Kind::Int));
+    node.results.push_back({{output.slot}});
+  }
+  graph.nodes = {std::move(node)};
+}
+
+}  // namespace capi::runtime::program
