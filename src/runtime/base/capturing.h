@@ -14,7 +14,7 @@ inline constexpr c10::DispatchKey kCaptureKey = c10::DispatchKey::DeferredInit;
 class Recorder : public c10::intrusive_ptr_target {
  public:
   // Throws Unsupported if the capture would go wrong.
-  virtual void check_access(const c10::Storage& storage, bool may_write) const = 0;
+  virtual void check_access(const c10::Storage& storage, bool may_write) = 0;
 };
 
 // The thread holds its recorder weakly, so that releasing a capture abandons it.

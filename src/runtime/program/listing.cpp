@@ -77,6 +77,7 @@ std::string summary_text(const Parts& parts, const std::vector<std::string>& mis
   if (!used.empty()) text += "Dynamic sizes:\n";
   for (const size_t symbol : used)
     text += "  " + symbols.names[symbol] + ": " + range_text(symbols.ranges[symbol]) + "\n";
+  for (const Condition& condition : parts.signature.conditions) text += "  " + condition.text + "\n";
 
   std::set<const c10::TensorImpl*> params;
   uint64_t elements = 0;

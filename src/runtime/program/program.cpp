@@ -43,7 +43,11 @@ program::Stack Program::run(program::Stack given, const char* argument) const {
   }
   stack = executor_.run(std::move(stack));
   for (const auto& [original, used] : written) {
-    if (!original.is_same(used)) original.copy_(used);
+    if (!original.is_same(used)) {
+      TORCH_CHECK(original.sizes() == used.sizes(),
+                  "The program reshapes an input in place, which must then have the example's strides");
+      original.copy_(used);
+    }
     if (is_optimized && !original.is_inference()) original.unsafeGetTensorImpl()->bump_version();
   }
   return stack;

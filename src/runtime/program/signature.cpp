@@ -115,6 +115,7 @@ class InputCheck {
 };
 
 bool is_same_constant(const c10::IValue& given, const c10::IValue& fixed) {
+  if (fixed.isDouble() && given.isDouble() && std::isnan(fixed.toDouble())) return std::isnan(given.toDouble());
   if (fixed.isDouble() && (given.isInt() || given.isDouble()))
     return given.toScalar().toDouble() == fixed.toDouble();
   return given.tagKind() == fixed.tagKind() && given == fixed;
@@ -175,6 +176,11 @@ void Signature::check(c10::ArrayRef<c10::IValue> given, const char* argument) co
     for (const Port& port : inputs) {
       if (!port.fixed) checker.check(port, given.at(next++), is_first_round);
     }
+  }
+  for (const Condition& condition : conditions) {
+    if (condition.allows(given)) continue;
+    throw InvalidArgument(argument, "has ", c10::Join(", ", c10::fmap(given, value_text)),
+                          ", but the program was exported for ", condition.text);
   }
 }
 

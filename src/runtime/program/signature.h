@@ -1,6 +1,7 @@
 // What a program takes and gives.
 #pragma once
 
+#include "runtime/program/conditions.h"
 #include "runtime/program/sizes.h"
 #include "runtime/program/tree.h"
 
@@ -26,6 +27,7 @@ struct Signature {
   Tree arguments;  // a dict from each argument's name, in the order in which they can be passed by position
   Tree result;
   Symbols symbols;
+  std::vector<Condition> conditions;
 
   // `given` has a value for each input that is not fixed. Throws InvalidArgument for `argument`.
   void check(c10::ArrayRef<c10::IValue> given, const char* argument) const;

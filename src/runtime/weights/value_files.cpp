@@ -4,6 +4,7 @@
 #include <caffe2/serialize/inline_container.h>
 #include <torch/csrc/jit/serialization/pickler.h>
 
+#include "runtime/base/capturing.h"
 #include "runtime/base/nested_values.h"
 #include "runtime/weights/archive_file.h"
 #include "runtime/weights/pickle/pickled_value.h"
@@ -39,6 +40,7 @@ c10::IValue with_plain_lists(const c10::IValue& value) {
 }  // namespace
 
 void value_save(Value& self, std::string_view path) {
+  refuse_in_a_capture("Saving");
   check_expansion(self.boxed);
   std::string pickle;
   torch::jit::Pickler pickler([&](const char* bytes, size_t count) { pickle.append(bytes, count); }, nullptr,

@@ -9,6 +9,7 @@
 #include "declared/tensor/tensor_data.h"
 #include "declared/tensor/tensor_properties.h"
 #include "runtime/base/bounds.h"
+#include "runtime/base/capturing.h"
 #include "runtime/base/named_tensors.h"
 #include "runtime/weights/atomic_file.h"
 #include "runtime/weights/json.h"
@@ -106,6 +107,7 @@ void write_tensor(AtomicFile& file, const at::Tensor& tensor) {
 
 void weights_save(std::string_view path, Strings names, at::TensorList tensors, Strings metadata_keys,
                   Strings metadata_values) {
+  refuse_in_a_capture("Saving");
   need_a_name_each(names, tensors);
   if (metadata_keys.size() != metadata_values.size()) {
     throw InvalidArgument("metadata_values", "has ", metadata_values.size(), " items, but metadata_keys has ",

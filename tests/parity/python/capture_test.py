@@ -97,6 +97,23 @@ class Capture(ProgramTestCase):
         self.assertEqual(capi.program_run(program, [torch.tensor([-1.0, 3, 5])])[0].item(), 4)
         self.assert_fails("runtime", "sizes mismatch", capi.program_run, program, [torch.ones(3)])
 
+        program = captured(lambda x, cut: x.tensor_split(cut)[:1], torch.ones(5), torch.tensor([2]))
+        self.assert_fails(
+            "runtime", "sizes mismatch", capi.program_run, program, [torch.ones(5), torch.tensor([4])]
+        )
+
+    def test_a_counter_that_was_read_cannot_be_advanced(self):
+        x, step = torch.ones(()), torch.zeros(())
+        capture = capi.capture_begin([x])
+        capi.tensor_item(step)
+        self.assert_fails("unsupported", "the old value", capi.tensor_add__t, step, x)
+        self.assert_fails("unsupported", "Saving", capi.weights_save, str(self.folder / "x"), ["x"], [x], [], [])
+        capi.capture_end(capture, [])
+
+    def test_a_copy_of_an_input_with_gaps_stays_a_copy(self):
+        program = captured(lambda x: [x.contiguous().add_(1) + x], torch.zeros(4)[::2])
+        assert_close([capi.program_run(program, [x := torch.zeros(2)])[0], x], [torch.ones(2), torch.zeros(2)])
+
     def test_it_belongs_to_one_thread_and_ends_when_released(self):
         x, seen = torch.ones(()), []
         capture = capi.capture_begin([x])

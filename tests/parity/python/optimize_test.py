@@ -242,6 +242,32 @@ class Whole(Case):
             Function(attention), lambda n: torch.randn(n, 3, 13 * n, 20), dynamic=BATCH | {2: Dim.DYNAMIC}
         )
 
+    def test_forms_that_the_passes_must_not_disturb(self):
+        def into_a_slice(m, x):
+            whole = x.new_zeros(x.shape[0], 8, 4, 4)
+            whole[:, :4].add_(m.conv(x)).relu_()
+            return whole
+
+        def sequence_first(m, x):
+            query = x.permute(1, 2, 0, 3)
+            return (
+                F.scaled_dot_product_attention(query, query, query)
+                .permute(2, 0, 1, 3)
+                .contiguous()
+                .view(-1)
+                .add_(1)
+            )
+
+        for function, decompose in [
+            (into_a_slice, False),
+            (sequence_first, False),
+            (lambda m, x: (x.sin().gt_(0), x.cos().pow_(2)), False),
+            (lambda m, x: F.group_norm(m.conv(x).flatten(2), 2).contiguous(), True),
+        ]:
+            self.optimized(
+                Function(function, conv=nn.Conv2d(4, 4, 1)), lambda n: torch.randn(n, 4, 4, 4), decompose=decompose
+            )
+
     def test_a_fused_residual_may_be_broadcast_at_another_size(self):
         module = Function(lambda m, x: (m.linear(x[:1]) + x).relu(), linear=nn.Linear(3, 3))
         x = torch.randn(5, 3)

@@ -142,6 +142,30 @@ class BadFiles(ProgramTestCase):
         self.assertLessEqual({"ran", "io"}, outcomes)
         self.assertNotIn("internal", outcomes)
 
+    def test_random_conditions_mean_what_they_do_in_python(self):
+        def term(depth):
+            if depth == 0 or chance.random() < 0.2:
+                return chance.choice(["L['input'].size()[0]", "2", "-3", "7"])
+            forms = [
+                "{} + {}",
+                "{} - {}",
+                "{}*{}",
+                "({}) // 3 + {}",
+                "({} + {}) % -4",
+                "max({}, {})",
+                "-({}) - ({})**2",
+            ]
+            return chance.choice(forms).format(term(depth - 1), term(depth - 1))
+
+        chance = random.Random(0)
+        for _ in range(200):
+            text = f"{term(3)} {chance.choice(['<', '>=', '!='])} {term(3)} or {term(1)} == 3 and 1 < 2"
+            program = self.open(edited(self.data, lambda p, t=text: p.update(guards_code=[t, t[:-1], "exit(1)"])))
+            if eval(text, {"L": {"input": self.x}}):
+                assert_close(call(program, self.x), self.module(self.x))
+            else:
+                self.assert_fails("invalid_argument", "was exported for", call, program, self.x)
+
     def test_the_command_describes_programs_and_weights(self):
         def inspect(data):
             return subprocess.run(

@@ -3,6 +3,7 @@
 import collections
 import copy
 import dataclasses
+import itertools
 import math
 import threading
 
@@ -251,9 +252,33 @@ class Calls(ProgramTestCase):
         batch = Dim("batch", min=3, max=30)
         program = self.load(module, torch.randn(4), torch.randn(9), dynamic=[{0: batch}, {0: 2 * batch + 1}])
         self.assert_fails(
-            "invalid_argument", "is 5 because of 'inputs.0'", call, program, torch.randn(5), torch.randn(9)
+            "invalid_argument", "is 5 because of 'inputs_0'", call, program, torch.randn(5), torch.randn(9)
         )
         self.assertEqual(capi.program_buffers(program)[1][0].item(), module.calls.item())
+
+    def test_sizes_that_would_take_another_branch_are_refused(self):
+        class Branches(nn.Module):
+            def forward(self, x, more):
+                n, m = x.shape[0], more["y"].shape[0]
+                return x + 1 if n % 4 == 0 and n // 2 > m - 1 and m != 5 else x
+
+        for strict in (False, True):
+            arguments, sizes = (torch.ones(8), {"y": torch.ones(3)}), [{0: Dim.DYNAMIC}, {"y": {0: Dim.DYNAMIC}}]
+            exported = torch.export.export(Branches(), arguments, dynamic_shapes=sizes, strict=strict)
+            torch.export.save(exported, path := self.folder / "model.pt2")
+            program = capi.program_load(str(path), None, None)
+            for n, m in itertools.product(range(2, 14), range(2, 8)):
+                x, more = torch.zeros(n), {"y": torch.ones(m)}
+                if Branches()(x, more).any():
+                    assert_close(call(program, x, more), x + 1)
+                else:
+                    self.assert_fails("invalid_argument", rf"float32\[{n}\]", call, program, x, more)
+
+    def test_a_frozen_parameter_is_not_tied_to_one_that_trains(self):
+        shared = torch.randn(3)
+        module = Function(lambda m, x: x * m.a * m.b, a=nn.Parameter(shared), b=nn.Parameter(shared, False))
+        params = named(capi.program_params(self.load(module, torch.ones(3))))
+        self.assertEqual({name: p.requires_grad for name, p in params.items()}, {"a": True, "b": False})
 
     def test_threads_share_a_program(self):
         module = nn.Sequential(nn.Linear(8, 8), nn.Tanh(), nn.Linear(8, 2))

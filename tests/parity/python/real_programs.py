@@ -60,9 +60,11 @@ class RealPrograms(ProgramTestCase):
     def test_minilm(self):
         self.assert_text_agrees(transformers.AutoModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2"))
 
+    # PyTorch 2.11 fails to decompose it with the default attention.
     def test_distilgpt2(self):
         self.assert_text_agrees(
-            transformers.AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2"), use_cache=False
+            transformers.AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2", attn_implementation="eager"),
+            use_cache=False,
         )
 
     def test_t5_encoder(self):

@@ -159,7 +159,7 @@ int64_t s0 = x_size[0];
 def exported(module, decompose=False):
     buffer = io.BytesIO()
     program = torch.export.export(
-        module, (torch.randn(3, 1, 2, 2),), dynamic_shapes=[{0: torch.export.Dim("batch")}]
+        module, (torch.randn(3, 1, 2, 2),), dynamic_shapes=[{0: torch.export.Dim.DYNAMIC}]
     )
     torch.export.save(program.run_decompositions() if decompose else program, buffer)
     return buffer.getvalue()
@@ -167,7 +167,8 @@ def exported(module, decompose=False):
 
 class Branches(nn.Module):
     def forward(self, x):
-        return {"y": torch.cond(x.sum() > 0, torch.sin, torch.cos, (x,)), "size": x.shape[0] // 2}
+        size = x.shape[0] // 2 if x.shape[0] % 3 == 0 else 0
+        return {"y": torch.cond(x.sum() > 0, torch.sin, torch.cos, (x,)), "size": size}
 
 
 def write_all(folder):

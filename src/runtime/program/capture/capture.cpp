@@ -36,6 +36,14 @@ std::vector<at::Tensor> tensors_among(c10::ArrayRef<c10::IValue> values) {
   return found;
 }
 
+// Some operators whose sizes depend on the data lack PyTorch's tags for that.
+bool depends_on_values(const c10::OperatorHandle& op) {
+  const c10::OperatorName& name = op.operator_name();
+  return op.hasTag(at::Tag::data_dependent_output) || op.hasTag(at::Tag::dynamic_output_shape) ||
+         !name.name.starts_with("aten::") || name.overload_name == "tensor_indices_or_sections" ||
+         name.name.ends_with("ed_sequence");
+}
+
 program::Port port_like(std::string name, const at::Tensor& tensor) {
   program::Port port{.name = std::move(name),
                      .dtype = tensor.scalar_type(),
@@ -57,6 +65,7 @@ Capture::Capture(at::TensorList inputs) {
     if (known_.contains(input.unsafeGetTensorImpl()))
       throw InvalidArgument("inputs", "has the tensor at ", place, " twice");
     note_memory(input, Memory::State::Recorded).varies = true;
+    has_input_with_gaps_ |= !input.is_non_overlapping_and_dense();
     parts_.graph.inputs.push_back(define(input, "input"));
     signature.inputs.push_back(port_like(parts_.graph.slots.back().name, input));
     signature.arguments.keys.emplace_back(signature.inputs.back().name);
@@ -154,7 +163,7 @@ void Capture::call(const c10::OperatorHandle& op, c10::DispatchKeySet keys, prog
     op.redispatchBoxed(keys & c10::DispatchKeySet(c10::DispatchKeySet::FULL_AFTER, kCaptureKey), &stack);
   };
   const bool is_random = op.hasTag(at::Tag::nondeterministic_seeded);
-  const bool reads_values = op.hasTag(at::Tag::data_dependent_output) || op.hasTag(at::Tag::dynamic_output_shape);
+  const bool reads_values = depends_on_values(op);
   if (is_inside_call_) {
     reads_values_ |= reads_values;
     draws_numbers_ |= is_random;
@@ -181,6 +190,14 @@ void Capture::call(const c10::OperatorHandle& op, c10::DispatchKeySet keys, prog
   for (const size_t place : is_recorded ? program::written_operands(node) : std::vector<size_t>())
     std::ranges::move(tensors_among(arguments[place]), std::back_inserter(written));
 
+  const auto is_outside = [&](const at::Tensor& tensor) {
+    return memory_of(tensor)->state == Memory::State::Outside;
+  };
+  if (has_read_weights_ && std::ranges::any_of(written, is_outside)) {
+    throw Unsupported(node.target +
+                      " writes to a tensor from outside the capture, after a value was read from such a tensor; "
+                      "the program would go on using the old value");
+  }
   reads_values_ = reads_values;
   draws_numbers_ = is_random;
   run();
@@ -192,6 +209,7 @@ void Capture::call(const c10::OperatorHandle& op, c10::DispatchKeySet keys, prog
   }
   if (made.empty() && !results.empty() && written.empty()) {
     if (reads_values_ && varies) throw Unsupported("the result of " + node.target + kReadsInputs);
+    has_read_weights_ |= reads_values_;
     return;
   }
   for (const at::Tensor& tensor : written) note_memory(tensor, Memory::State::Recorded).varies = true;
@@ -199,6 +217,10 @@ void Capture::call(const c10::OperatorHandle& op, c10::DispatchKeySet keys, prog
 }
 
 void Capture::record(program::Node node, c10::ArrayRef<c10::IValue> results, bool varies) {
+  // A run makes each input dense. Where the gaps made contiguous or reshape copy, it must still get a copy.
+  const bool copied_for_gaps = has_input_with_gaps_ && results.size() == 1 && results[0].isTensor() &&
+                               results[0].toTensor().defined() && memory_of(results[0].toTensor()) == nullptr &&
+                               !program::has_fresh_results(node);
   std::vector<Slot> made;
   for (const c10::IValue& value : results) {
     program::Result& result = node.results.emplace_back(program::Result{{}, value.isTensorList()});
@@ -208,6 +230,9 @@ void Capture::record(program::Node node, c10::ArrayRef<c10::IValue> results, boo
     }
   }
   parts_.graph.nodes.push_back(std::move(node));
+  if (copied_for_gaps)
+    known_.at(results[0].unsafeToTensorImpl()).slot =
+        add_call("aten::clone", {Operand::in(made[0])}, results[0].toTensor());
   // The host can read a size without the dispatcher. So where that depends on the data, each run checks it.
   const std::optional<c10::OperatorHandle> check = program::find_operator("aten::_assert_tensor_metadata");
   for (size_t i = 0; check && reads_values_ && varies && i < made.size(); ++i) {
@@ -216,9 +241,11 @@ void Capture::record(program::Node node, c10::ArrayRef<c10::IValue> results, boo
   }
 }
 
-void Capture::check_access(const c10::Storage& storage, bool may_write) const {
+void Capture::check_access(const c10::Storage& storage, bool may_write) {
   const auto found = memories_.find(storage.unsafeGetStorageImpl());
-  if (is_inside_call_ || found == memories_.end()) return;
+  if (is_inside_call_) return;
+  has_read_weights_ |= found == memories_.end() || found->second.state != Memory::State::Unrecorded;
+  if (found == memories_.end()) return;
   if (found->second.varies) throw Unsupported(std::string("the tensor") + kReadsInputs);
   if (may_write && found->second.state == Memory::State::Recorded)
     throw Unsupported("the tensor is part of a capture, which cannot see writes to its memory");

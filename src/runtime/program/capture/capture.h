@@ -21,7 +21,7 @@ class Capture : public Recorder {
 
   program::Parts finish(at::TensorList outputs);
 
-  void check_access(const c10::Storage& storage, bool may_write) const override;
+  void check_access(const c10::Storage& storage, bool may_write) override;
 
  private:
   // The weak references keep the addresses from being used again.
@@ -56,6 +56,8 @@ class Capture : public Recorder {
   std::unordered_map<const c10::TensorImpl*, Known> known_;
   std::unordered_map<const c10::StorageImpl*, Memory> memories_;
   bool began_with_gradients_ = c10::GradMode::is_enabled();
+  bool has_input_with_gaps_ = false;
+  bool has_read_weights_ = false;  // or values that were computed from them
 
   // Of the call in progress, counting the operators that it is made of.
   bool is_inside_call_ = false;

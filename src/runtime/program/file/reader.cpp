@@ -137,9 +137,9 @@ class ArchiveReader {
     const std::array indexes = {json_record(index_record(model, false)), json_record(index_record(model, true))};
     weights::Catalog catalog(source_);
     // Weights that are the same view of one record are tied.
-    std::map<
-        std::tuple<const void*, at::ScalarType, std::vector<int64_t>, std::vector<int64_t>, int64_t, Weight::Role>,
-        size_t>
+    std::map<std::tuple<const void*, at::ScalarType, std::vector<int64_t>, std::vector<int64_t>, int64_t,
+                        Weight::Role, bool>,
+             size_t>
         views;
     std::vector<std::pair<size_t, bool>> places;
     for (Weight& weight : parts.weights) {
@@ -153,13 +153,13 @@ class ArchiveReader {
                       " has another dtype or other sizes than the graph needs");
       }
       weight.saved_device = device_in(meta.at("device"));
+      const bool trains = weight.role == Weight::Role::Parameter && meta.at("requires_grad").get<bool>();
       // Python gives all empty tensors one record.
       const void* const storage = part.bytes_spanned() == 0 ? static_cast<const void*>(&weight) : part.blob.get();
       const auto [view, is_new] = views.try_emplace(
-          {storage, part.dtype, part.sizes, part.strides, part.offset, weight.role}, views.size());
+          {storage, part.dtype, part.sizes, part.strides, part.offset, weight.role, trains}, views.size());
       if (is_new) catalog.add({.name = std::to_string(view->second), .parts = {part}, .sizes = part.sizes});
-      places.emplace_back(view->second,
-                          weight.role == Weight::Role::Parameter && meta.at("requires_grad").get<bool>());
+      places.emplace_back(view->second, trains);
     }
     std::vector<at::Tensor> tensors = weights::load_all(catalog, relocation.target);
     for (size_t i = 0; i < places.size(); ++i) {

@@ -75,6 +75,11 @@ class SignatureReader {
     read_inputs();
     read_outputs();
     read_trees();
+    const InputPlaces places = input_places(signature_.inputs);
+    for (const Json& guard : exported.value("guards_code", Json::array())) {
+      if (std::optional<Condition> condition = parse_condition(text_in(guard), places))
+        signature_.conditions.push_back(std::move(*condition));
+    }
     for (const auto& [name, range] : exported.at("range_constraints").items()) {
       const auto symbol = signature_.symbols.numbers.find(name);
       if (symbol == signature_.symbols.numbers.end()) continue;

@@ -1,6 +1,7 @@
 // scaled_dot_product_attention, with a task for each head. The scores of a block of queries stay in the cache.
 #include <cmath>
 
+#include "runtime/program/dim_order.h"
 #include "runtime/program/layers/tasks.h"
 #include "runtime/program/layers/ways.h"
 
@@ -88,17 +89,18 @@ Kernel own_attention(const Node& node, const Stack& arguments, const at::Tensor&
   if (!node.op || node.target != "aten::scaled_dot_product_attention" || !is_ordinary_attention(arguments))
     return {};
   // The result lies in memory as LibTorch's does.
-  const bool has_heads_inside = result.stride(1) < result.stride(2);
-  return [op = *node.op, has_heads_inside, operands = arguments.size()](Stack& stack) {
+  const std::vector<int64_t> order = dim_order_of(result.strides());
+  if (order.back() != 3) return {};
+  return [op = *node.op, order, operands = arguments.size()](Stack& stack) {
     const at::Tensor buffer = stack.size() > operands ? stack.back().toTensor() : at::Tensor();
     stack.resize(operands);
     if (!is_ordinary_attention(stack)) return op.callBoxed(stack);
     at::DimVector sizes(stack[kQuery].toTensor().sizes());
     sizes[3] = stack[kValue].toTensor().size(3);
     at::Tensor attended = result_in(buffer, sizes);
-    if (has_heads_inside)
-      attended.unsafeGetTensorImpl()->set_sizes_and_strides(sizes,
-                                                            {attended.stride(0), sizes[3], sizes[1] * sizes[3], 1});
+    at::DimVector strides(4, 1);
+    for (size_t i = 3; i-- > 0;) strides[order[i]] = strides[order[i + 1]] * sizes[order[i + 1]];
+    attended.unsafeGetTensorImpl()->set_sizes_and_strides(sizes, strides);
     attend(stack, attended);
     stack.assign(1, std::move(attended));
   };

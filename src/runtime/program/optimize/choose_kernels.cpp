@@ -17,6 +17,11 @@ struct Way {
   std::function<Kernel()> prepare;  // gives an empty kernel if the way does not apply
 };
 
+bool has_other_ways(const Node& node) {
+  return node.layer || node.target == "aten::scaled_dot_product_attention" || node.target == "aten::layer_norm" ||
+         node.target == "aten::max_pool2d";
+}
+
 // The first is what the node does now.
 std::vector<Way> ways_for(const Node& node, const Stack& arguments, const at::Tensor& result) {
   if (node.op) {
@@ -124,7 +129,7 @@ void choose_kernels(Draft& draft) {
   std::ignore = Executor(std::make_shared<Graph>(draft.graph))
                     .run(draft.example(), [&](size_t place, const Stack& arguments, const Stack& results) {
                       Node& node = draft.graph.nodes[place];
-                      if ((!node.layer && !node.op) || results.size() != 1 || !results[0].isTensor()) return;
+                      if (!has_other_ways(node) || results.size() != 1 || !results[0].isTensor()) return;
                       const at::Tensor& result = results[0].toTensor();
                       if (!result.defined() || !result.is_cpu() || result.scalar_type() != at::kFloat ||
                           result.layout() != at::kStrided || result.is_nested() || result.numel() == 0)

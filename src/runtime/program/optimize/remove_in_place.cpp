@@ -1,5 +1,7 @@
 // Turns an in-place operator such as relu_ into the ordinary one, where nothing else can see the memory that it
 // writes to.
+#include <set>
+
 #include "runtime/program/optimize/passes.h"
 
 namespace capi::runtime::program {
@@ -22,11 +24,16 @@ std::optional<c10::OperatorHandle> ordinary_form(const Draft& draft, const Node&
         draft.seen(operand)->strides != draft.seen(node.operands[0])->strides)
       return std::nullopt;
   }
+  static const std::set<std::string_view> keep_dtype = {
+      "aten::add",       "aten::clamp",    "aten::div",        "aten::elu", "aten::gelu", "aten::hardsigmoid",
+      "aten::hardswish", "aten::hardtanh", "aten::leaky_relu", "aten::mul", "aten::relu", "aten::relu6",
+      "aten::sigmoid",   "aten::silu",     "aten::sub",        "aten::tanh"};
   name.name.pop_back();
   const std::optional<c10::OperatorHandle> op = c10::Dispatcher::singleton().findSchema(name);
-  const bool is_elementwise = op && (op->hasTag(at::Tag::pointwise) || name.name == "aten::hardswish" ||
-                                     name.name == "aten::hardtanh" || name.name == "aten::relu6");
-  return is_elementwise && op->schema().arguments().size() == node.operands.size() ? op : std::nullopt;
+  if (!op || !keep_dtype.contains(name.name)) return std::nullopt;
+  const auto have_same_type = [](const c10::Argument& a, const c10::Argument& b) { return *a.type() == *b.type(); };
+  return std::ranges::equal(op->schema().arguments(), node.op->schema().arguments(), have_same_type) ? op
+                                                                                                     : std::nullopt;
 }
 
 }  // namespace

@@ -10,8 +10,8 @@ bool depends_on_strides(const Node& node) {
   if (!node.op) return !node.bodies.empty();
   const std::string& name = node.op->schema().name();
   const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
-  return !name.starts_with("aten::") || name.starts_with("aten::_") || has("view") || has("stride") ||
-         has("storage") || has("is_contiguous") || has("resize") || has("set_");
+  return !name.starts_with("aten::") || name.starts_with("aten::_") || has("native_") || has("view") ||
+         has("stride") || has("storage") || has("is_contiguous") || has("resize") || has("set_");
 }
 
 }  // namespace
@@ -43,6 +43,8 @@ void restore_strides(Draft& draft, const std::vector<Slot>& changed) {
       for (Slot& slot : result.slots) {
         const Seen* const seen = draft.seen(Operand::in(slot));
         if (seen == nullptr || (!inherits && !differs[slot])) continue;
+        // This is then a view of another operand, or a write to that, and has its strides.
+        if (matter[slot] && !has_fresh_results(node)) continue;
         differs[slot] = !matter[slot];
         if (!matter[slot]) continue;
         const Kernel restore = [order = dim_order_of(seen->strides)](Stack& stack) {
