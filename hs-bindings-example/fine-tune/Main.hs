@@ -1,3 +1,5 @@
+{-# LANGUAGE LambdaCase #-}
+
 -- | Fine-tunes an exported image classifier on IDX files, and saves it for Python.
 module Main (main) where
 
@@ -13,7 +15,7 @@ import Torch.CAPI
 import Torch.CAPI.Managed
 
 logits :: ForeignPtr Program -> ForeignPtr Tensor -> IO (ForeignPtr Tensor)
-logits model pixels = program_run model [pixels] >>= \outputs -> case outputs of
+logits model pixels = program_run model [pixels] >>= \case
   [scores] -> pure scores
   _ -> die "the model must have one output"
 
@@ -46,7 +48,7 @@ tune model training steps = do
     when (step `mod` 10 == 0) $ printf "step %d of %d: loss %.3f\n" step steps =<< number loss
 
 main :: IO ()
-main = handle (die . errorMessage) $ getArgs >>= \arguments -> case arguments of
+main = handle (die . errorMessage) $ getArgs >>= \case
   [folder, count, input, output, predictions] | Just steps <- readMaybe count, steps >= 0 -> do
     hSetBuffering stdout LineBuffering
     manual_seed 0

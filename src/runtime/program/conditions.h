@@ -2,6 +2,7 @@
 // as Python expressions, which are never run: only integer arithmetic on the inputs' sizes is understood.
 #pragma once
 
+#include <atomic>
 #include <map>
 
 #include "runtime/program/graph.h"
@@ -16,6 +17,7 @@ struct Condition {
   std::string text;
   Term value;
   std::vector<Term> sizes;  // that it reads
+  std::shared_ptr<std::atomic<bool>> has_warned = std::make_shared<std::atomic<bool>>();
 
   // Given the inputs that are not fixed. Export assumes that no dynamic size is 0 or 1, yet allows those.
   [[nodiscard]] bool allows(c10::ArrayRef<c10::IValue> inputs) const;

@@ -177,10 +177,13 @@ void Signature::check(c10::ArrayRef<c10::IValue> given, const char* argument) co
       if (!port.fixed) checker.check(port, given.at(next++), is_first_round);
     }
   }
+  // Most conditions come from PyTorch's own code for shapes, such as a pooling's, and the graph is right without
+  // them.
   for (const Condition& condition : conditions) {
-    if (condition.allows(given)) continue;
-    throw InvalidArgument(argument, "has ", c10::Join(", ", c10::fmap(given, value_text)),
-                          ", but the program was exported for ", condition.text);
+    if (condition.allows(given) || condition.has_warned->exchange(true)) continue;
+    TORCH_WARN("The program was exported for ", condition.text, ", but gets ",
+               c10::Join(", ", c10::fmap(given, value_text)),
+               ". If the model's code branches on that, the result is wrong.");
   }
 }
 

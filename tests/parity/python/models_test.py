@@ -217,7 +217,9 @@ class Operators(FileTestCase):
             capi.operator_load_library(CUSTOM_OPS)
         x, bias = torch.randn(3, 2), torch.randn(2)
         ops = torch.ops.capi_test
-        schemas = {f"capi_test::{name}": str(getattr(ops, name).default._schema) for name in ("pick", "scale")}
+        schemas = {
+            f"capi_test::{name}": str(getattr(ops, name).default._schema) for name in ("bump", "pick", "scale")
+        }
         schemas |= {f"capi_test::kind.{name}": str(getattr(ops.kind, name)._schema) for name in ("float", "int")}
         self.assertEqual(named(capi.operator_list("capi_test::")), schemas)
         assert_close(operator("capi_test::scale", x), x * 2)

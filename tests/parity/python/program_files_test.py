@@ -8,7 +8,7 @@ import zipfile
 
 import torch
 from binding import BUILD, capi
-from programs import Function, ProgramTestCase, call, edited
+from programs import Function, ProgramTestCase, call, edited, warnings_of
 from samples import network, of_each_dtype, rezipped, saved, scripted
 from torch import nn
 from torch.export import Dim
@@ -162,9 +162,9 @@ class BadFiles(ProgramTestCase):
             text = f"{term(3)} {chance.choice(['<', '>=', '!='])} {term(3)} or {term(1)} == 3 and 1 < 2"
             program = self.open(edited(self.data, lambda p, t=text: p.update(guards_code=[t, t[:-1], "exit(1)"])))
             if eval(text, {"L": {"input": self.x}}):
-                assert_close(call(program, self.x), self.module(self.x))
+                self.assertEqual(warnings_of(program, self.x), [])
             else:
-                self.assert_fails("invalid_argument", "was exported for", call, program, self.x)
+                self.assertIn("float32[3, 1, 2, 2]", warnings_of(program, self.x)[0])
 
     def test_the_command_describes_programs_and_weights(self):
         def inspect(data):

@@ -9,7 +9,7 @@ import threading
 
 import torch
 from binding import BUILD, capi, library
-from programs import Function, ProgramTestCase, call
+from programs import Function, ProgramTestCase, call, warnings_of
 from samples import rezipped
 from torch import nn
 from torch._higher_order_ops import map as map_rows
@@ -256,7 +256,7 @@ class Calls(ProgramTestCase):
         )
         self.assertEqual(capi.program_buffers(program)[1][0].item(), module.calls.item())
 
-    def test_sizes_that_would_take_another_branch_are_refused(self):
+    def test_sizes_that_would_take_another_branch_get_one_warning(self):
         class Branches(nn.Module):
             def forward(self, x, more):
                 n, m = x.shape[0], more["y"].shape[0]
@@ -266,13 +266,10 @@ class Calls(ProgramTestCase):
             arguments, sizes = (torch.ones(8), {"y": torch.ones(3)}), [{0: Dim.DYNAMIC}, {"y": {0: Dim.DYNAMIC}}]
             exported = torch.export.export(Branches(), arguments, dynamic_shapes=sizes, strict=strict)
             torch.export.save(exported, path := self.folder / "model.pt2")
-            program = capi.program_load(str(path), None, None)
             for n, m in itertools.product(range(2, 14), range(2, 8)):
-                x, more = torch.zeros(n), {"y": torch.ones(m)}
-                if Branches()(x, more).any():
-                    assert_close(call(program, x, more), x + 1)
-                else:
-                    self.assert_fails("invalid_argument", rf"float32\[{n}\]", call, program, x, more)
+                program, x, more = capi.program_load(str(path), None, None), torch.zeros(n), {"y": torch.ones(m)}
+                self.assertEqual(bool(warnings_of(program, x, more)), not Branches()(x, more).any())
+                self.assertEqual(warnings_of(program, x, more), [])
 
     def test_a_frozen_parameter_is_not_tied_to_one_that_trains(self):
         shared = torch.randn(3)

@@ -28,6 +28,15 @@ def call(program, *arguments, **keywords):
     return unboxed(capi.program_call(program, values, list(keywords)))
 
 
+def warnings_of(program, *arguments):
+    capi.warnings_queue(9)
+    try:
+        call(program, *arguments)
+        return [message for message in capi.warnings_poll()[0] if "was exported for" in message]
+    finally:
+        capi.warnings_print()
+
+
 def edited(data, change, record="models/model.json"):
     def edit(name, content):
         if not name.endswith(record):
