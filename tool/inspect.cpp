@@ -12,7 +12,7 @@ namespace {
 // A file's names must not be able to send commands to the terminal.
 std::string printable(std::string text, bool keeps_lines) {
   std::ranges::replace_if(
-      text, [&](unsigned char c) { return (c < ' ' || c == 0x7F) && !(keeps_lines && c == '\n'); }, '?');
+      text, [&](unsigned char c) { return (c < ' ' || c == 0x7F) && (!keeps_lines || c != '\n'); }, '?');
   return text;
 }
 

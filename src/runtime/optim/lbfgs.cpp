@@ -98,9 +98,10 @@ class Descent {
   [[nodiscard]] at::Tensor next_direction() const {
     const at::Tensor direction = grad_.neg();
     std::vector<at::Tensor> shares;
-    for (auto past = state_.history.rbegin(); past != state_.history.rend(); ++past) {
-      shares.push_back(past->step.dot(direction).mul(past->weight));
-      direction.sub_(past->grad_change, shares.back().item());
+    for (size_t i = state_.history.size(); i-- > 0;) {
+      const LbfgsState::Correction& past = state_.history[i];
+      shares.push_back(past.step.dot(direction).mul(past.weight));
+      direction.sub_(past.grad_change, shares.back().item());
     }
     direction.mul_(state_.scale);
     for (const LbfgsState::Correction& past : state_.history) {

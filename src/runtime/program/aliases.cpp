@@ -80,7 +80,7 @@ Aliases::Aliases(const Graph& graph, Inputs inputs)
     const bool is_marked = node.op && node.op->schema().hasAnyAliasInfo() && node.target.starts_with("aten::") &&
                            !node.target.starts_with("aten::set_");
     for (size_t i = 0; i < node.operands.size(); ++i) {
-      if (is_marked && node.op->schema().arguments()[i].alias_info() == nullptr) continue;
+      if (is_marked && node.op && node.op->schema().arguments()[i].alias_info() == nullptr) continue;
       const std::span one(&node.operands[i], 1);
       for_each_read(one, [&](const Operand& read) { join(read.slot); });
     }

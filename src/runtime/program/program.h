@@ -46,7 +46,7 @@ class Program : public c10::intrusive_ptr_target {
   explicit Program(program::Parts parts);
 
   // From a value for each input that is not fixed, gives all outputs. A wrong input is blamed on `argument`.
-  [[nodiscard]] program::Stack run(program::Stack inputs, const char* argument) const;
+  [[nodiscard]] program::Stack run(program::Stack given, const char* argument) const;
 
   [[nodiscard]] const program::Graph& graph() const { return *executor_.graph(); }
 

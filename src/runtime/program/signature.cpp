@@ -90,7 +90,8 @@ class InputCheck {
     const long double offset = size_at(0);
     const long double slope = size_at(1) - offset;
     const long double solution = std::floor((given - offset) / slope);
-    if (!(slope > 0 && std::abs(solution) < 0x1p62 && size_at(1000) == (1000 * slope) + offset)) {
+    const bool is_linear = slope > 0 && std::abs(solution) < 0x1p62 && size_at(1000) == (1000 * slope) + offset;
+    if (!is_linear) {
       values_[open[0]] = {};
     } else if (size_at(static_cast<int64_t>(solution)) == given) {
       bind(open[0], static_cast<int64_t>(solution));

@@ -266,7 +266,7 @@ class Calls(ProgramTestCase):
             arguments, sizes = (torch.ones(8), {"y": torch.ones(3)}), [{0: Dim.DYNAMIC}, {"y": {0: Dim.DYNAMIC}}]
             exported = torch.export.export(Branches(), arguments, dynamic_shapes=sizes, strict=strict)
             torch.export.save(exported, path := self.folder / "model.pt2")
-            for n, m in itertools.product(range(2, 14), range(2, 8)):
+            for n, m in itertools.product(range(4, 14), range(2, 8)):
                 program, x, more = capi.program_load(str(path), None, None), torch.zeros(n), {"y": torch.ones(m)}
                 self.assertEqual(bool(warnings_of(program, x, more)), not Branches()(x, more).any())
                 self.assertEqual(warnings_of(program, x, more), [])

@@ -80,9 +80,9 @@ int64_t integer_in(const Json& json) {
 }
 
 double real_in(const Json& json) {
-  if (json == "Infinity") return INFINITY;
-  if (json == "-Infinity") return -INFINITY;
-  return json == "NaN" ? NAN : json.get<double>();
+  if (json == "Infinity") return HUGE_VAL;
+  if (json == "-Infinity") return -HUGE_VAL;
+  return json == "NaN" ? std::nan("") : json.get<double>();
 }
 
 at::Device device_in(const Json& json) {

@@ -17,7 +17,7 @@ template <int Count>
 // e^x is 2^n e^r with |r| below ln(2) / 2, where Taylor's series converges quickly.
 [[gnu::always_inline]] inline Floats exponential(Floats x) {
   constexpr float kRounder = 0x1.8p23F + 127;  // adding it leaves n, with the exponent's bias, in the lowest bits
-  constexpr float kLn2High = 0.693359375F;
+  constexpr float kLn2High = 355.F / 512;      // with so few bits that n times it is exact
   constexpr float kLn2Low = -2.12194440e-4F;
   const Floats shifted = (x * 1.44269504F) + kRounder;  // NOLINT(modernize-use-std-numbers)
   const Floats n = shifted - kRounder;

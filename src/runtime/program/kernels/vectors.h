@@ -57,8 +57,8 @@ inline Floats clamp(Floats v, float low, float high) {
 
 // A NaN in either wins.
 inline Floats larger(Floats a, Floats b) {
-  return (b > a) | (b != b) ? b : a;
-}  // NOLINT(misc-redundant-expression)
+  return ((b > a) | (b != b)) ? b : a;  // NOLINT(misc-redundant-expression)
+}
 
 }  // namespace
 }  // namespace capi::runtime::kernels

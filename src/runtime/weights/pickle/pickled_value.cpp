@@ -99,7 +99,7 @@ class ValueReader {
   }
 
   Made call(const Node& node, int level) {
-    const std::string name = std::to_string(catalog_.entries().size());
+    std::string name = std::to_string(catalog_.entries().size());
     const Part* const array = arrays_.find(node, [&] { return name; });
     if (array != nullptr || is_tensor(node)) return {tensor(node, array, name)};
 
