@@ -1,5 +1,6 @@
 #include <ATen/ExpandUtils.h>
 #include <ATen/ScalarOps.h>
+#include <ATen/TensorOperators.h>
 #include <ATen/ops/result_type.h>
 
 #include "checks/checks.h"

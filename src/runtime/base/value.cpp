@@ -1,6 +1,7 @@
 #include "declared/base/value.h"
 
 #include <ATen/core/Dict.h>
+#include <ATen/core/class_type.h>
 #include <ATen/core/function_schema.h>
 #include <ATen/core/jit_type.h>
 

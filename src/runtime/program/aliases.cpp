@@ -77,10 +77,11 @@ Aliases::Aliases(const Graph& graph, Inputs inputs)
       first = slot;
     };
     // A result that is marked as an alias shares memory only with the arguments that are marked too.
-    const bool is_marked = node.op && node.op->schema().hasAnyAliasInfo() && node.target.starts_with("aten::") &&
+    const c10::FunctionSchema* const schema = node.op ? &node.op->schema() : nullptr;
+    const bool is_marked = schema != nullptr && schema->hasAnyAliasInfo() && node.target.starts_with("aten::") &&
                            !node.target.starts_with("aten::set_");
     for (size_t i = 0; i < node.operands.size(); ++i) {
-      if (is_marked && node.op && node.op->schema().arguments()[i].alias_info() == nullptr) continue;
+      if (is_marked && schema->arguments()[i].alias_info() == nullptr) continue;
       const std::span one(&node.operands[i], 1);
       for_each_read(one, [&](const Operand& read) { join(read.slot); });
     }
