@@ -18,10 +18,10 @@ import onnxruntime
 import torch
 import torch_capi
 import transformers
+from program_runner import Inputs, Runner, tanh_layers
 from resnet import resnet18
 from torch import nn
 
-Inputs = tuple[torch.Tensor, ...]
 
 
 class Encoder(nn.Module):  # type: ignore[misc]
@@ -40,35 +40,12 @@ def tokens(batch: int, length: int) -> Inputs:
     return torch.randint(30_000, (batch, length)), torch.ones(batch, length, dtype=torch.int64)
 
 
-def tanh_layers(count: int) -> nn.Module:
-    return nn.Sequential(*[part for _ in range(count) for part in (nn.Linear(64, 64), nn.Tanh())])
-
-
 def workloads() -> Iterator[tuple[str, Callable[[], nn.Module], Inputs]]:
     for batch in (1, 16):
         yield f"ResNet-18, batch {batch}", resnet18, (torch.randn(batch, 3, 224, 224),)
     for batch, length in ((1, 16), (8, 128)):
         yield f"MiniLM, {batch} x {length} tokens", Encoder, tokens(batch, length)
     yield "Four 64-wide layers with tanh, batch 1", lambda: tanh_layers(4), (torch.randn(1, 64),)
-
-
-class Runner:
-    """Calls program_run with little more than ctypes' own cost, and frees its result."""
-
-    def __init__(self, library: torch_capi.Library, build: Path, program: object, inputs: Inputs) -> None:
-        self.c = ctypes.CDLL(str(build / "lib/libtorch_capi.so"))
-        self.c.capi_u_program_run.restype = ctypes.c_void_p
-        self.outputs, count = ctypes.POINTER(ctypes.c_void_p)(), ctypes.c_int64()
-        array = (ctypes.c_void_p * len(inputs))(*[x._cdata for x in inputs])
-        self.one = ctypes.c_int64(1)
-        self.arguments = [library.program_to_unmanaged(program), array, ctypes.c_int64(len(inputs))]
-        self.arguments += [ctypes.byref(self.outputs), ctypes.byref(count)]
-
-    def __call__(self) -> None:
-        if self.c.capi_u_program_run(*self.arguments):
-            sys.exit("program_run failed")
-        self.c.capi_u_release_array(self.outputs, self.one)
-        self.c.capi_free(self.outputs)
 
 
 def seconds_each(run: Callable[[], object], burst: float = 0.1) -> float:

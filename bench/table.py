@@ -126,23 +126,6 @@ def generate_row(generate: Path, model: Path) -> Row:
     )
 
 
-def gpu_rows(programs: Path) -> Iterator[Row]:
-    times = {entry["name"].split("/")[0]: entry["real_time"] for entry in benchmarks(programs / "gpu")}
-    if not times:
-        return
-    in_python = json.loads(run(python("gpu")))
-    base = times["cpp"]
-    ratios = f"managed {times['launch'] / base:.2f}", f"Python {in_python['launch'] / base:.2f}"
-    yield "Launching a 2x2 `add` on the GPU", f"C++, {base:,.0f} ns", *ratios
-    for name, title in {"step": "The Adam step on the GPU", "replay": "The same, replayed from a graph"}.items():
-        yield (
-            title,
-            f"Python, {in_python[name] / 1e3:.0f} µs",
-            f"{in_python[name] / times[name]:.2f} times as fast",
-            "",
-        )
-
-
 def loading_row(programs: Path, libtorch: Path) -> Row:
     alone: Command = [programs / "first_call", libtorch / "libtorch.so"]
     ours: Command = [programs / "first_call", programs.parent / "lib/libtorch_capi.so", "capi_m_ones_l"]
@@ -196,7 +179,6 @@ def main() -> None:
         "loading": lambda: [loading_row(given.programs, given.libtorch)],
         "workloads": lambda: workload_rows(given.programs, "libtcmalloc_minimal.so.4"),
         "programs": lambda: [train_row(given.train), generate_row(given.generate, given.model)],
-        "gpu": lambda: gpu_rows(given.programs),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=Path, required=True, help="the build's bin folder")

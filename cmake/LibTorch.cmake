@@ -79,14 +79,9 @@ get_filename_component(CAPI_NVIDIA_WHEELS "${CAPI_TORCH_ROOT}/../nvidia" ABSOLUT
 add_library(capi_libtorch INTERFACE)
 target_include_directories(capi_libtorch SYSTEM INTERFACE
   "${CAPI_TORCH_INCLUDE}" "${CAPI_TORCH_INCLUDE}/torch/csrc/api/include")
-# cuDNN looks for a wheel's NVRTC by name alone, and NVRTC for its builtins. Python loads both beforehand, and so do we.
-set(CAPI_NVRTC "")
-if(CAPI_LIBTORCH_HAS_CUDA)
-  file(GLOB CAPI_NVRTC "${CAPI_NVIDIA_WHEELS}/*/lib/libnvrtc.so.*" "${CAPI_NVIDIA_WHEELS}/*/lib/libnvrtc-builtins.so.*")
-endif()
 # No symbol of libtorch.so is used, but it is what brings in the CUDA backend, so the linker must keep it.
 target_link_libraries(capi_libtorch INTERFACE
-  -Wl,--push-state,--no-as-needed "${CAPI_TORCH_LIB}/libtorch.so" ${CAPI_NVRTC} -Wl,--pop-state
+  -Wl,--push-state,--no-as-needed "${CAPI_TORCH_LIB}/libtorch.so" -Wl,--pop-state
   "${CAPI_TORCH_LIB}/libtorch_cpu.so" "${CAPI_TORCH_LIB}/libc10.so")
 # An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that leads to some other LibTorch.
 target_link_options(capi_libtorch INTERFACE LINKER:--disable-new-dtags)
@@ -94,18 +89,7 @@ target_link_options(capi_libtorch INTERFACE LINKER:--disable-new-dtags)
 # Where an installed file looks for LibTorch, given the way from it to the prefix's libraries: through the link
 # torch_capi/libtorch there, if the user has made one, and then where the build found it.
 function(capi_libtorch_search_path libraries result)
-  set(linked "${libraries}/torch_capi/libtorch")
-  set(through_link "${linked}")
-  set(as_built "${CAPI_TORCH_LIB}")
-  foreach(library IN LISTS CAPI_NVRTC)
-    get_filename_component(folder "${library}" DIRECTORY)
-    file(RELATIVE_PATH beside "${CAPI_TORCH_ROOT}/lib" "${folder}")
-    list(APPEND through_link "${linked}/${beside}")
-    list(APPEND as_built "${folder}")
-  endforeach()
-  set(path ${through_link} ${as_built})
-  list(REMOVE_DUPLICATES path)
-  set(${result} "${path}" PARENT_SCOPE)
+  set(${result} "${libraries}/torch_capi/libtorch" "${CAPI_TORCH_LIB}" PARENT_SCOPE)
 endfunction()
 
 # Gives a target that is installed the same RPATH in the build tree. Otherwise CMake pads that one with empty entries,

@@ -30,9 +30,6 @@ capi_add_library(torch_capi "${CAPI_GENERATED}/exports.map" ${every_call} $<TARG
 add_library(torch_capi::torch_capi ALIAS torch_capi)
 
 set(dependencies ZLIB::ZLIB nlohmann_json::nlohmann_json)
-if(CAPI_CUDA_INCLUDE)
-  list(APPEND dependencies "${CAPI_TORCH_LIB}/libtorch_cuda.so" "${CAPI_TORCH_LIB}/libc10_cuda.so")
-endif()
 foreach(target capi_features torch_capi)
   target_link_libraries(${target} PRIVATE ${dependencies})
 endforeach()
@@ -52,24 +49,14 @@ endfunction()
 compile_for(avx2.cpp -mavx2)
 compile_for(avx512.cpp -mavx512f -mavx512vl -mavx512bw -mavx512dq)
 
-# Only these files see the headers of CUDA, NCCL and Gloo, so that the precompiled ones serve with and without them.
-function(compile_with source definition)
-  list(TRANSFORM ARGN PREPEND -isystem OUTPUT_VARIABLE options)
-  set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS "${definition}" COMPILE_OPTIONS "${options}")
-endfunction()
-
-if(CAPI_CUDA_INCLUDE)
-  compile_with(runtime/device/toolkit.cpp CAPI_HAS_TOOLKIT ${CAPI_CUDA_INCLUDE})
-endif()
-if(CAPI_NCCL_INCLUDE)
-  compile_with(runtime/distributed/nccl.cpp CAPI_HAS_NCCL ${CAPI_NCCL_INCLUDE} ${CAPI_CUDA_INCLUDE})
-endif()
-
 find_path(CAPI_GLOO_INCLUDE gloo/rendezvous/store.h HINTS "${CAPI_TORCH_INCLUDE}" DOC "The folder that holds gloo/, or OFF")
 if(CAPI_GLOO_INCLUDE)
   set(unusual "${CAPI_GLOO_INCLUDE}")
   list(REMOVE_ITEM unusual ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
-  compile_with(runtime/distributed/gloo.cpp CAPI_HAS_GLOO ${unusual})
+  # Only this file sees Gloo's headers, so that the precompiled ones serve with and without them.
+  list(TRANSFORM unusual PREPEND -isystem)
+  set_source_files_properties(runtime/distributed/gloo.cpp PROPERTIES
+    COMPILE_DEFINITIONS CAPI_HAS_GLOO COMPILE_OPTIONS "${unusual}")
 else()
   message(STATUS "Without Gloo: its headers were not found")
 endif()
@@ -101,6 +88,9 @@ if(CAPI_SANITIZED_COPY)
   target_link_libraries(sanitized_torch_capi PRIVATE ${dependencies})
 endif()
 
+if(CAPI_CUDA_INCLUDE)
+  add_subdirectory(cuda)
+endif()
 if(CAPI_BUILD_THC)
   add_subdirectory(thc)
 endif()

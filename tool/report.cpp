@@ -35,11 +35,16 @@ std::string libtorch_in_use() {
   return byte(56) + "." + byte(48) + "." + byte(40) + ", " + libtorch.file();
 }
 
-std::string gpu(const Library& library, int64_t index) {
+std::string text_of(const Library& library, auto function, auto... arguments) {
   char* text = nullptr;
-  check(library, CALL(capi_cuda_device_name)(&index, &text));
-  const std::string name = text;
+  check(library, function(arguments..., &text));
+  const std::string copy = text;
   CALL(capi_free)(text);
+  return copy;
+}
+
+std::string gpu(const Library& library, int64_t index) {
+  const std::string name = text_of(library, CALL(capi_cuda_device_name), &index);
   int64_t major = 0;
   int64_t minor = 0;
   check(library, CALL(capi_cuda_device_capability)(&index, &major, &minor));
@@ -53,6 +58,7 @@ void report_devices(std::ostream& out, const Library& library) {
     check(library, CALL(capi_threads_count)(&threads));
     return threads;
   });
+  line(out, "CUDA plug-in", [&] { return text_of(library, CALL(capi_cuda_plugin_path)); });
   line(out, "GPUs", [&] {
     check(library, CALL(capi_cuda_device_count)(&count));
     out << count;

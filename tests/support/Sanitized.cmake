@@ -28,6 +28,15 @@ foreach(name managed core unmanaged runtime torchscript devices)
   add_sanitized_test(${name} sanitized_${name}_tests --gtest_brief=1)
 endforeach()
 
+if(TARGET torch_capi_cuda)
+  file(MAKE_DIRECTORY "${folder}/lib")
+  file(CREATE_LINK ../../lib/libtorch_capi_cuda.so "${folder}/lib/libtorch_capi_cuda.so" SYMBOLIC)
+endif()
+if(TARGET stand_in)
+  add_sanitized_program(host_logic_tests ${support} stand_in sanitized_torch_capi_thc)
+  add_sanitized_test(host_logic sanitized_host_logic_tests --gtest_brief=1)
+endif()
+
 # These take every shape of argument and result through the hand-written conversions and checks.
 add_sanitized_program(sweep_tests $<TARGET_OBJECTS:sweep_support> ${support} "${FFI_LIBRARY}" yaml-cpp)
 foreach(suite Dispatch BadArguments Checks)

@@ -6,8 +6,10 @@
 #include <map>
 #include <sstream>
 
+#include "support/places.h"
+
 const nlohmann::json& manifest() {
-  static const nlohmann::json json = nlohmann::json::parse(std::ifstream(CAPI_TEST_MANIFEST));
+  static const nlohmann::json json = nlohmann::json::parse(std::ifstream(manifest_file()));
   return json;
 }
 
@@ -28,7 +30,7 @@ void* library_symbol(const std::string& name) {
 }
 
 std::vector<FfiName> libtorch_ffi_names() {
-  std::ifstream file(CAPI_TEST_SOURCE "/tests/support/libtorch-ffi-names.tsv");
+  std::ifstream file(source_file("tests/support/libtorch-ffi-names.tsv"));
   std::vector<FfiName> names;
   std::string line;
   std::getline(file, line);  // the heading

@@ -1,22 +1,26 @@
-# Without a GPU, every function here except the first two fails with an `unsupported` error that says what is missing.
+# Without a GPU, every function here except the first three fails with an `unsupported` error that says what is missing.
 # An index of None means the calling thread's current GPU.
 
 - declare: cuda_is_available() -> (bool available)
   doc: >-
-    Returns whether a GPU can be used. If none can, the other cuda_ functions, except cuda_device_count, fail with
+    Returns whether a GPU can be used. If none can, the cuda_ functions that need one fail with
     CAPI_ERROR_UNSUPPORTED and a message that explains why.
 
 - declare: cuda_device_count() -> (int count)
   doc: Returns the number of GPUs. It is 0 if LibTorch is a CPU-only build or if there is no driver.
 
+- declare: cuda_plugin_path() -> (string path)
+  doc: >-
+    Loads the CUDA plug-in, libtorch_capi_cuda.so beside the library, and returns its path. It needs no GPU. If the
+    plug-in cannot be loaded, this fails with CAPI_ERROR_UNSUPPORTED and a message that explains why.
+
 - declare: cuda_device_name(int? index) -> (string name)
   doc: >-
-    Returns the name of a GPU, by default the current one. Requires torch-capi to have been built with the CUDA Toolkit.
+    Returns the name of a GPU, by default the current one. Requires the CUDA plug-in.
 
 - declare: cuda_device_capability(int? index) -> (int major_version, int minor_version)
   doc: >-
-    Returns the compute capability of a GPU, by default the current one. Requires torch-capi to have been built with the
-    CUDA Toolkit.
+    Returns the compute capability of a GPU, by default the current one. Requires the CUDA plug-in.
 
 - declare: cuda_current_device() -> (int index)
   doc: Returns the index of this thread's current GPU, which is used when a cuda device has no index.

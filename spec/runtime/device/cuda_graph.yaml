@@ -1,8 +1,9 @@
 - declare: cuda_graph_begin() -> (cuda_graph result)
   doc: >-
     Starts capturing a CUDA graph. Until cuda_graph_end, the work that this thread submits to the current GPU is
-    recorded instead of being run. The call also enters a stream mode, as mode_enter_stream does, and uses a new stream
-    if the current one is the default stream. Requires torch-capi to have been built with the CUDA Toolkit.
+    recorded instead of being run. The call also enters a stream mode, as mode_enter_stream does, and uses another stream
+    if the current one is the default stream. It first waits for the GPU and calls cuda_memory_trim. Releasing the
+    result before cuda_graph_end abandons the capture, as does the end of the thread. Requires the CUDA plug-in.
   partial_effects: true
 
 - declare: cuda_graph_end(cuda_graph! self) -> ()

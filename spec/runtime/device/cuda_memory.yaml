@@ -12,9 +12,11 @@
     account for the memory that other processes use.
 
 - declare: cuda_memory_trim() -> ()
-  doc: Releases the cached blocks that no tensor is using back to the driver, on all GPUs.
+  doc: >-
+    Releases the cached blocks that no tensor is using back to the driver, on all GPUs and in pinned memory. It does
+    nothing while a CUDA graph is being captured.
 
 - declare: cuda_memory_set_fraction(int? index, double fraction) -> ()
   doc: >-
     Limits the allocator to a fraction, from 0 to 1, of the memory of a GPU, by default the current one. An allocation
-    beyond the limit fails as out of memory. Requires torch-capi to have been built with the CUDA Toolkit.
+    beyond the limit fails as out of memory. Requires the CUDA plug-in.

@@ -31,9 +31,8 @@
   doc: >-
     Wraps a cudaStream_t that the host program created on a GPU, by default the current one. NULL means the default
     stream. The host program must keep the cudaStream_t alive while the stream, or any memory allocated on it, is in
-    use. Requires torch-capi to have been built with the CUDA Toolkit.
+    use. Requires the CUDA plug-in.
 
 - declare: cuda_stream_to_native(stream self) -> (pointer native)
   doc: >-
-    Returns the cudaStream_t of a stream, so that the host program can launch its own kernels on it. Requires torch-capi
-    to have been built with the CUDA Toolkit.
+    Returns the cudaStream_t of a stream, so that the host program can launch its own kernels on it. Requires the CUDA plug-in.

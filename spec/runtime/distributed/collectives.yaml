@@ -56,6 +56,21 @@
     Starts process_group_receive and returns without waiting. Do not use the tensor until work_wait has been called on
     the result.
 
+- declare: >-
+    process_group_send_receive(process_group! self, tensor_list sends, int_list send_peers, tensor_list! receives,
+    int_list receive_peers, int tag) -> ()
+  doc: >-
+    Sends each tensor of sends to its rank in send_peers, and fills each tensor of receives from its rank in
+    receive_peers, all at once, like batch_isend_irecv. Use it when ranks send to each other, since with nccl separate
+    calls would deadlock. Transfers between the same two ranks are matched in order.
+
+- declare: >-
+    process_group_send_receive_async(process_group! self, tensor_list sends, int_list send_peers,
+    tensor_list! receives, int_list receive_peers, int tag) -> (work result)
+  doc: >-
+    Starts process_group_send_receive and returns without waiting. Do not use the tensors until work_wait has been
+    called on the result.
+
 - declare: process_group_barrier(process_group! self) -> ()
   doc: Waits until every rank of the group has reached the barrier.
 

@@ -29,4 +29,5 @@
 - declare: process_group_close(process_group! self) -> ()
   doc: >-
     Waits for the collectives in progress, and then closes the group and its port. Its connections are closed as soon as
-    no work handle needs them. Later operations on the group fail, and closing it a second time does nothing.
+    no work handle needs them. With nccl, the group is aborted if a collective is not over within the
+    timeout. Later operations on the group fail, and closing it a second time does nothing.

@@ -2,7 +2,7 @@
   doc: >-
     Returns the number of bytes that tensors currently occupy on a device, by default the CPU. Bytes are counted at the
     allocator, so memory that views share counts once, tensors held by autograd graphs count, and buffers borrowed from
-    the host program do not.
+    the host program do not. Pinned memory counts as the CPU's.
   constant_time: true
 
 - declare: memory_peak_bytes(device? device) -> (int bytes)

@@ -21,7 +21,7 @@
   doc: Returns the maximum number of unused bytes that the cache keeps.
 
 - declare: memory_cache_trim() -> ()
-  doc: Releases all the unused memory in the cache to the system.
+  doc: Releases all the unused memory in the cache to the system, and the unused pinned memory too.
 
 - declare: memory_cache_stats() -> (string_list names, int_list values)
   doc: >-

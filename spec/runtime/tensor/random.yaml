@@ -1,7 +1,7 @@
 - declare: manual_seed(int seed) -> ()
   doc: >-
     Seeds the default random number generator of every device, like torch.manual_seed. The seed is read as an unsigned
-    64-bit integer.
+    64-bit integer. The GPUs are seeded when one is first used, so this does not start their driver.
 
 - declare: generator_new(device? device) -> (generator result)
   doc: Creates a random number generator for a device, by default the CPU. It starts from LibTorch's fixed default seed.

@@ -10,6 +10,32 @@ namespace capi::runtime {
 
 void need_cuda() {
   if (gpu_count() == 0) throw Unsupported(why_no_cuda());
+  if (lost_gpus_in_a_fork()) {
+    throw Unsupported("this process was forked from one that had used a GPU, and CUDA does not survive that; "
+                      "fork before the first use, or exec");
+  }
+}
+
+void need_possible_cuda() {
+  if (known_gpu_count() == 0) throw Unsupported(why_no_cuda());
+}
+
+at::Device possible_device(at::Device device, const char* argument) {
+  if (!device.is_cuda()) return existing_device(device, argument);
+  need_possible_cuda();
+  if (const std::optional<int> count = known_gpu_count(); count && device.index() >= *count)
+    throw InvalidArgument(argument, "is on ", device, ", but there are ", *count, " such devices");
+  if (device.has_index()) return device;
+  return gpus_have_started() ? existing_device(device, argument)
+                             : at::Device(at::kCUDA, static_cast<at::DeviceIndex>(hosts_current_gpu()));
+}
+
+at::Device possible_gpu(std::optional<int64_t> index) {
+  need_possible_cuda();
+  const int count = known_gpu_count().value_or(std::numeric_limits<at::DeviceIndex>::max() + 1);
+  if (index && (*index < 0 || *index >= count))
+    throw InvalidArgument("index", "is ", *index, ", but the GPUs are from 0 to ", count - 1);
+  return possible_device({at::kCUDA, static_cast<at::DeviceIndex>(index.value_or(-1))}, "index");
 }
 
 void need_backend(at::DeviceType type) {
@@ -40,10 +66,7 @@ at::Stream started_stream(at::Stream stream, const char* argument) {
 
 at::Device started_gpu(std::optional<int64_t> index) {
   need_cuda();
-  if (index && (*index < 0 || *index >= gpu_count())) {
-    throw InvalidArgument("index", "is ", *index, ", but the GPUs are from 0 to ", gpu_count() - 1);
-  }
-  return started_device({at::kCUDA, static_cast<at::DeviceIndex>(index.value_or(-1))}, "index");
+  return started_device(possible_gpu(index), "index");
 }
 
 }  // namespace capi::runtime

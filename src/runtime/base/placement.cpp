@@ -4,14 +4,14 @@
 
 namespace capi::runtime {
 
-// The unchecked way does not make a CUDA context on a GPU that is only passed through.
 void Placement::apply() {
   const c10::impl::VirtualGuardImpl backend(device_.type());
   device_before_ = backend.getDevice();
+  backend.setDevice(device_);
   if (stream_) stream_before_ = backend.exchangeStream(*stream_);
-  backend.uncheckedSetDevice(device_);
 }
 
+// The unchecked way does not create a CUDA context on a GPU that has none.
 void Placement::undo() const {
   const c10::impl::VirtualGuardImpl backend(device_.type());
   if (stream_before_) backend.exchangeStream(*stream_before_);

@@ -65,7 +65,7 @@ int64_t push_mode(bool caches_casts) {
   // No two modes have the same number, so one cannot be left on a thread that did not enter it.
   static std::atomic<int64_t> last_number{0};
   const int64_t number = last_number.fetch_add(1, std::memory_order_relaxed) + 1;
-  open_modes().push_back({number, ModeValues::of_this_thread(), caches_casts, std::nullopt});
+  open_modes().push_back({number, ModeValues::of_this_thread(), caches_casts});
   return number;
 }
 
@@ -74,9 +74,23 @@ void leave_modes(OpenModes& modes, size_t first) noexcept {
   const bool cached = std::ranges::any_of(std::span(modes).subspan(first), &OpenMode::caches_casts);
   modes[first].before.install();
   undo_placements(modes, first);
-  while (modes.size() > first) modes.pop_back();
+  while (modes.size() > first) {
+    const std::shared_ptr<void> held = std::move(modes.back().held);
+    modes.pop_back();
+  }
   // Last, since it releases tensors, whose deleters may enter modes of their own.
   if (cached) at::autocast::clear_cache();
+}
+
+bool withdraw_mode(int64_t number) noexcept {
+  if (open_here == nullptr) return false;
+  const auto found = std::ranges::find(*open_here, number, &OpenMode::number);
+  if (found == open_here->end()) return false;
+  undo_placements(*open_here, found - open_here->begin());
+  const std::shared_ptr<void> held = std::move(found->held);
+  for (auto inner = open_here->erase(found); inner != open_here->end(); ++inner)
+    change_placement(*inner, &Placement::apply);
+  return true;
 }
 
 ThreadModes ThreadModes::take() noexcept {

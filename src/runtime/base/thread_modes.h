@@ -29,7 +29,8 @@ struct OpenMode {
   int64_t number;
   ModeValues before;
   bool caches_casts;
-  std::optional<Placement> placement;
+  std::optional<Placement> placement{};
+  std::shared_ptr<void> held{};  // dropped when the mode ends in any way, perhaps on another thread
 };
 
 // The innermost is last.
@@ -43,6 +44,9 @@ int64_t push_mode(bool caches_casts = false);
 
 // Leaves each mode from that place in `modes` inwards.
 void leave_modes(OpenModes& modes, size_t first) noexcept;
+
+// Takes out a mode that only holds a placement, even from below others. False if it is not open here.
+bool withdraw_mode(int64_t number) noexcept;
 
 // All that a context holds of the modes while it is not in use.
 class ThreadModes {

@@ -5,15 +5,19 @@
 
 #include "process/cuda_presence.h"
 #include "runtime/base/devices.h"
+#include "runtime/device/on_device.h"
 #include "runtime/device/toolkit.h"
 
 namespace capi::runtime {
 namespace {
 
-GpuProperties properties(std::optional<int64_t> index) { return toolkit().properties(started_gpu(index)); }
+GpuProperties properties(std::optional<int64_t> index) {
+  const Toolkit& cuda = toolkit();
+  return cuda.properties(started_gpu(index));
+}
 
 at::Context& switches() {
-  need_cuda();
+  need_possible_cuda();
   return at::globalContext();
 }
 
@@ -39,6 +43,7 @@ void cuda_set_current_device(int64_t index) {
 
 void cuda_synchronize(std::optional<int64_t> index) {
   const at::Device device = started_gpu(index);
+  const OnDevice current(device);
   c10::impl::VirtualGuardImpl(at::kCUDA).synchronizeDevice(device.index());
 }
 

@@ -10,12 +10,11 @@ namespace capi::runtime {
 
 class CudaGraph : public c10::intrusive_ptr_target {
  public:
-  std::mutex mutex;
-  std::unique_ptr<Recording> capture;  // nullptr once it has failed
+  ~CudaGraph() override;
 
-  // While it captures: its stream mode, and a reference to itself, since only its own thread can end a capture.
-  int64_t mode = 0;
-  c10::intrusive_ptr<CudaGraph> capturing;
+  std::mutex mutex;
+  int64_t mode = 0;                      // its stream mode, until cuda_graph_end
+  std::shared_ptr<Recording> recording;  // after that, unless the capture failed
 };
 
 }  // namespace capi::runtime

@@ -4,9 +4,12 @@
 
 #include <cmath>
 
+#include "process/cuda_presence.h"
 #include "runtime/base/devices.h"
+#include "runtime/base/gpu_capture.h"
 #include "runtime/base/refusals.h"
 #include "runtime/device/toolkit.h"
+#include "runtime/memory/pinned.h"
 
 namespace capi::runtime {
 namespace {
@@ -73,8 +76,11 @@ std::tuple<int64_t, int64_t> cuda_memory_info(std::optional<int64_t> index) {
 }
 
 void cuda_memory_trim() {
-  started_gpu(std::nullopt);
+  need_possible_cuda();
+  if (!gpus_have_started() || gpu_capture_is_in_progress()) return;
+  need_cuda();
   c10::getDeviceAllocator(at::kCUDA)->emptyCache();
+  trim_pinned_cache();
 }
 
 void cuda_memory_set_fraction(std::optional<int64_t> index, double fraction) {

@@ -10,6 +10,7 @@ namespace capi::runtime {
 class Event : public c10::intrusive_ptr_target {
  public:
   Event(c10::DeviceType type, c10::EventFlag flag) : marker(type, flag) {}
+  ~Event() override;
 
   std::shared_mutex mutex;  // only recording changes the marker
   c10::Event marker;

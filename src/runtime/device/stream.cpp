@@ -1,10 +1,12 @@
 #include "declared/device/stream.h"
 
-#include <c10/core/Event.h>
 #include <c10/core/impl/VirtualGuardImpl.h>
 
+#include "declared/device/event.h"
 #include "runtime/base/devices.h"
 #include "runtime/base/refusals.h"
+#include "runtime/device/event.h"
+#include "runtime/device/on_device.h"
 #include "runtime/device/toolkit.h"
 
 namespace capi::runtime {
@@ -13,6 +15,7 @@ using Backend = c10::impl::VirtualGuardImpl;
 
 at::Stream stream_current(at::Device device) {
   device = started_device(device, "device");
+  const OnDevice current(device);
   return Backend(device.type()).getStream(device);
 }
 
@@ -22,6 +25,7 @@ at::Stream stream_default(at::Device device) {
 
 at::Stream stream_new(at::Device device, bool high_priority) {
   device = started_device(device, "device");
+  const OnDevice current(device);
   return Backend(device.type()).getNewStream(device, high_priority ? -1 : 0);
 }
 
@@ -37,9 +41,9 @@ void stream_wait_stream(at::Stream self, at::Stream other) {
   self = started_stream(self, "self");
   other = started_stream(other, "other");
   if (self == other) return;
-  c10::Event event(other.device_type());
-  event.record(other);
-  event.block(self);
+  Event event(other.device_type(), c10::EventFlag::PYTORCH_DEFAULT);
+  event_record(event, other);
+  stream_wait_event(self, event);
 }
 
 at::Stream cuda_stream_from_native(void* native, std::optional<int64_t> index) {

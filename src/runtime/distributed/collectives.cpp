@@ -5,6 +5,7 @@
 #include <torch/csrc/distributed/c10d/Backend.hpp>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "runtime/base/refusals.h"
 #include "runtime/distributed/process_group.h"
@@ -22,8 +23,11 @@ struct Target {
   at::Tensor block{};
   int64_t divisor = 1;
 
+  [[nodiscard]] bool is_inference() const { return block.defined() && block.is_inference(); }
+
   void complete() const {
     if (!tensor.defined()) return;
+    const c10::InferenceMode mode(is_inference());
     if (divisor != 1) block.div_(divisor);
     write_back(block, tensor);
   }
@@ -40,21 +44,29 @@ at::Tensor source_of(const ProcessGroup& group, const at::Tensor& tensor, const 
   return as_block(tensor, group.device);
 }
 
-Ref<Work> start(ProcessGroup& group, const Target& target,
-                const std::function<Started(c10d::Backend&)>& operation) {
+Ref<Work> start_all(ProcessGroup& group, const std::vector<Target>& targets,
+                    const std::function<std::vector<Started>(c10d::Backend&)>& operations) {
   auto work = c10::make_intrusive<Work>();
   work->group = share(group);
   work->pending = group.start([&](c10d::Backend& backend) {
-    const Started started = operation(backend);
-    const auto wait = [started, target] {
-      // The wait may come in another mode than the start did.
-      const c10::InferenceMode mode(target.block.defined() && target.block.is_inference());
-      started->wait();
-      target.complete();
+    const std::vector<Started> started = operations(backend);
+    // The wait may come in another mode than the start did.
+    const auto wait = [started, inference = std::ranges::any_of(targets, &Target::is_inference)] {
+      const c10::InferenceMode mode(inference);
+      for (const Started& one : started) one->wait();
     };
-    return Pending{wait, std::make_shared<std::function<bool()>>([started] { return started->isCompleted(); })};
+    const auto is_over = [started] {
+      return std::ranges::all_of(started, [](const Started& one) { return one->isCompleted(); });
+    };
+    const auto complete = [targets] { std::ranges::for_each(targets, &Target::complete); };
+    return Pending{wait, std::make_shared<std::function<bool()>>(is_over), complete};
   });
   return work;
+}
+
+Ref<Work> start(ProcessGroup& group, const Target& target,
+                const std::function<Started(c10d::Backend&)>& operation) {
+  return start_all(group, {target}, [&](c10d::Backend& backend) { return std::vector{operation(backend)}; });
 }
 
 // Moving data needs no kernel for its dtype.
@@ -90,9 +102,9 @@ c10d::ReduceOp reduction(const ProcessGroup& group, ReduceOp op, Target& target,
 }
 
 struct Channel {
-  Channel(const ProcessGroup& group, int64_t other, int64_t label)
-      : peer(rank_in(group, other, "peer")), tag(static_cast<int>(label)) {
-    if (other == group.rank) throw InvalidArgument("peer", "is this rank itself");
+  Channel(const ProcessGroup& group, int64_t other, int64_t label, const char* argument = "peer")
+      : peer(rank_in(group, other, argument)), tag(static_cast<int>(label)) {
+    if (other == group.rank) throw InvalidArgument(argument, "is this rank itself");
     const int most = group.device.is_cuda() ? 0 : std::numeric_limits<int>::max();
     if (label < 0 || label > most) throw InvalidArgument("tag", "is ", label, ", not from 0 to ", most);
   }
@@ -100,6 +112,29 @@ struct Channel {
   int peer;
   int tag;
 };
+
+std::vector<Channel> channels(const ProcessGroup& group, at::IntArrayRef peers, int64_t tag, const char* argument,
+                              at::TensorList tensors) {
+  if (peers.size() != tensors.size())
+    throw InvalidArgument(argument, "has ", peers.size(), " ranks for ", tensors.size(), " tensors");
+  std::vector<Channel> all;
+  for (const int64_t peer : peers) all.emplace_back(group, peer, tag, argument);
+  return all;
+}
+
+// NCCL runs a group's operations in order, so a send would wait for ever for a receive that comes after the peer's
+// own send. Those that are coalesced run together.
+std::vector<Started> together(c10d::Backend& backend, const std::function<std::vector<Started>()>& operations) {
+  if (!backend.supportsCoalescing()) return operations();
+  backend.startCoalescing();
+  try {
+    operations();
+  } catch (const std::exception&) {
+    backend.endCoalescing();
+    throw;
+  }
+  return {backend.endCoalescing()};
+}
 
 void need_a_part_for_each_rank(const ProcessGroup& group, const at::Tensor& whole, const char* argument,
                                const at::Tensor& part) {
@@ -159,6 +194,34 @@ Ref<Work> process_group_receive_async(ProcessGroup& self, const at::Tensor& tens
   return start(self, target, [&](c10d::Backend& backend) { return backend.recv(blocks, from.peer, from.tag); });
 }
 
+Ref<Work> process_group_send_receive_async(ProcessGroup& self, at::TensorList sends, at::IntArrayRef send_peers,
+                                           at::TensorList receives, at::IntArrayRef receive_peers, int64_t tag) {
+  const std::vector<Channel> to = channels(self, send_peers, tag, "send_peers", sends);
+  const std::vector<Channel> from = channels(self, receive_peers, tag, "receive_peers", receives);
+  std::vector<Target> targets;
+  std::vector<Tensors> blocks;
+  for (const at::Tensor& tensor : sends) blocks.push_back({bytes_of(source_of(self, tensor, "sends"))});
+  for (const at::Tensor& tensor : receives)
+    blocks.push_back({bytes_of(targets.emplace_back(target_of(self, tensor, "receives")).block)});
+  std::unordered_set<const void*> used;
+  for (size_t i = 0; i < blocks.size(); ++i) {
+    const at::Tensor& block = blocks[i][0];
+    if (!used.insert(block.const_data_ptr()).second && i >= sends.size() && block.numel() > 0)
+      throw InvalidArgument("receives", "has a tensor that another of the transfers also uses");
+  }
+  // NCCL does not keep the tensors of coalesced transfers alive.
+  for (size_t i = 0; i < sends.size(); ++i) targets.push_back({.block = blocks[i][0]});
+  return start_all(self, targets, [&](c10d::Backend& backend) {
+    if (blocks.empty()) return std::vector<Started>();
+    return together(backend, [&] {
+      std::vector<Started> started;
+      for (const Channel& one : to) started.push_back(backend.send(blocks[started.size()], one.peer, one.tag));
+      for (const Channel& one : from) started.push_back(backend.recv(blocks[started.size()], one.peer, one.tag));
+      return started;
+    });
+  });
+}
+
 Ref<Work> process_group_barrier_async(ProcessGroup& self) {
   c10d::BarrierOptions options;
   if (self.device.is_cuda()) options.device_ids = {self.device.index()};
@@ -188,6 +251,11 @@ void process_group_send(ProcessGroup& self, const at::Tensor& tensor, int64_t pe
 
 void process_group_receive(ProcessGroup& self, const at::Tensor& tensor, int64_t peer, int64_t tag) {
   process_group_receive_async(self, tensor, peer, tag)->wait();
+}
+
+void process_group_send_receive(ProcessGroup& self, at::TensorList sends, at::IntArrayRef send_peers,
+                                at::TensorList receives, at::IntArrayRef receive_peers, int64_t tag) {
+  process_group_send_receive_async(self, sends, send_peers, receives, receive_peers, tag)->wait();
 }
 
 void process_group_barrier(ProcessGroup& self) { process_group_barrier_async(self)->wait(); }

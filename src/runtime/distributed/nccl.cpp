@@ -1,22 +1,11 @@
-#include "runtime/base/refusals.h"
-#include "runtime/device/toolkit.h"
-#include "runtime/distributed/backends.h"
-
-#ifdef CAPI_HAS_NCCL
-
-#define USE_C10D_NCCL
 #include <c10/core/DeviceGuard.h>
 #include <c10/util/env.h>
 
-// The newest LibTorch has only its second backend for NCCL.
-#if __has_include(<torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp>)
-#include <torch/csrc/distributed/c10d/ProcessGroupNCCL.hpp>
-using Nccl = c10d::ProcessGroupNCCL;
-#else
-#include <torch/csrc/distributed/c10d/nccl2/ProcessGroupNCCL.hpp>
-using Nccl = c10d::nccl2::ProcessGroupNCCL;
-#endif
+#include <torch/csrc/distributed/c10d/Backend.hpp>
 
+#include "runtime/base/refusals.h"
+#include "runtime/device/toolkit.h"
+#include "runtime/distributed/backends.h"
 #include "runtime/distributed/sockets.h"
 
 namespace capi::runtime {
@@ -35,28 +24,14 @@ c10::intrusive_ptr<c10d::Backend> connect_nccl(const c10::intrusive_ptr<c10d::St
                                                const Membership& member, const std::string& local_address) {
   set_environment(local_address);
   const c10::DeviceGuard on_its_gpu(member.device);
-  const auto options = Nccl::Options::create();
-  options->timeout = member.timeout;
-  c10::intrusive_ptr<c10d::Backend> backend = c10::make_intrusive<Nccl>(store, member.rank, member.size, options);
-  backend->setBoundDeviceId(member.device);
-  backend->eagerConnectSingleDevice(member.device);
-  return backend;
+  return toolkit().connect_nccl(store, member.rank, member.size, member.timeout);
 }
 
 }  // namespace
 
 Connect* nccl_backend() {
-  toolkit();
-  return connect_nccl;
-}
-
-}  // namespace capi::runtime
-
-#else
-
-capi::runtime::Connect* capi::runtime::nccl_backend() {
-  toolkit();
+  if (toolkit().has_nccl()) return connect_nccl;
   throw Unsupported("torch-capi was built without NCCL's header; name its folder with -DCAPI_NCCL_HEADERS=");
 }
 
-#endif
+}  // namespace capi::runtime

@@ -19,8 +19,9 @@ namespace capi::runtime {
 
 // An operation that has started, which this holds alive with its tensors.
 struct Pending {
-  std::function<void()> wait;  // and completes the result
+  std::function<void()> wait;
   std::shared_ptr<const std::function<bool()>> is_over;
+  std::function<void()> complete{};  // writes the result, after the wait
 };
 
 class ProcessGroup : public c10::intrusive_ptr_target {
@@ -46,14 +47,15 @@ class ProcessGroup : public c10::intrusive_ptr_target {
   [[nodiscard]] bool is_in_a_forked_child() const noexcept;
 
  private:
+  struct Connection;
+
+  // With the lock held. What it returns must go after the lock does, since a tensor's deleter may call us.
+  std::vector<Pending> take_those_over();
+  void note_failure();
+
   const pid_t process_;
-  std::atomic<bool> failed_{false};
   std::mutex mutex_;
-  struct Connection {
-    std::shared_ptr<c10d::Backend> backend;
-    std::vector<Pending> kept;
-  };
-  std::unique_ptr<Connection> connection_;  // nullptr once closed
+  std::shared_ptr<Connection> connection_;  // nullptr once closed
 };
 
 // Refuses, as that argument, a number that is no rank of the group.

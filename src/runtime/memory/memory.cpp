@@ -22,7 +22,7 @@ struct Accelerator {
 
   explicit Accelerator(at::Device device) {
     if (device.is_meta()) return;
-    index = existing_device(device, "device").index();
+    index = possible_device(device, "device").index();
     if (c10::getDeviceAllocator(device.type())->initialized()) allocator = c10::getDeviceAllocator(device.type());
   }
 

@@ -3,6 +3,7 @@
 #include "runtime/base/refusals.h"
 #include "runtime/memory/block_cache.h"
 #include "runtime/memory/cpu_allocator.h"
+#include "runtime/memory/pinned.h"
 
 namespace capi::runtime {
 
@@ -20,7 +21,10 @@ void memory_cache_set_limit(int64_t bytes) {
 
 int64_t memory_cache_limit() { return static_cast<int64_t>(block_cache().limit()); }
 
-void memory_cache_trim() { trim_caches(); }
+void memory_cache_trim() {
+  trim_caches();
+  trim_pinned_cache();
+}
 
 std::tuple<std::vector<std::string>, std::vector<int64_t>> memory_cache_stats() {
   const BlockCache::Figures figures = block_cache().figures();

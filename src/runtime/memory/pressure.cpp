@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "declared/memory/memory.h"
+#include "process/cuda_presence.h"
 #include "runtime/base/devices.h"
 #include "runtime/base/refusals.h"
 #include "runtime/memory/cpu_bytes.h"
@@ -29,7 +30,10 @@ struct Watch {
   std::atomic<bool> was_due{false};
 
   [[nodiscard]] int64_t live() const {
-    return type == at::kCPU ? cpu_live_bytes_roughly() : memory_live_bytes(at::Device(type, index));
+    if (type == at::kCPU) return cpu_live_bytes_roughly();
+    // A GPU's budget may be set before anything is known of the GPUs.
+    if (type == at::kCUDA && (!gpus_have_started() || index >= gpu_count())) return 0;
+    return memory_live_bytes(at::Device(type, index));
   }
 
   // Asking for growth by a half keeps the number of collections logarithmic while the live data grows. A factor
@@ -58,7 +62,7 @@ std::span<Watch> watched() { return {watches.data(), watch_count.load(std::memor
 void memory_set_budget(std::optional<at::Device> device, std::optional<int64_t> bytes) {
   if (bytes && *bytes < 0) throw InvalidArgument("bytes", "is negative");
   if (bytes) memory_live_bytes(device);  // fails for a device that is not counted
-  const at::Device place = existing_device(device.value_or(at::kCPU), "device");
+  const at::Device place = possible_device(device.value_or(at::kCPU), "device");
 
   const std::scoped_lock lock(adding);
   size_t i = 0;

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "runtime/base/gpu_capture.h"
 #include "runtime/models/aoti_inputs.h"
 
 namespace torch::inductor {
@@ -18,8 +19,10 @@ class AotiModel : public c10::intrusive_ptr_target {
   AotiModel(std::shared_ptr<torch::inductor::AOTIModelPackageLoader> loaded,
             std::optional<std::vector<ExpectedInput>> expected)
       : package(std::move(loaded)), inputs(std::move(expected)) {}
+  // Unloading a GPU's model frees its weights through the driver.
+  ~AotiModel() override { release_outside_gpu_capture(std::move(package)); }
 
-  const std::shared_ptr<torch::inductor::AOTIModelPackageLoader> package;
+  std::shared_ptr<torch::inductor::AOTIModelPackageLoader> package;
   const std::optional<std::vector<ExpectedInput>> inputs;
 };
 

@@ -5,17 +5,24 @@
 
 #include <mutex>
 
+#include "process/cuda_presence.h"
 #include "runtime/base/devices.h"
+#include "runtime/device/gpu_random.h"
+#include "runtime/device/on_device.h"
 
 namespace capi::runtime {
 
-void manual_seed(int64_t seed) { at::manual_seed(static_cast<uint64_t>(seed)); }
+void manual_seed(int64_t seed) {
+  if (at::getAccelerator() != at::kCUDA) return at::manual_seed(static_cast<uint64_t>(seed));
+  generator_set_seed(at::detail::getDefaultCPUGenerator(), seed);
+  if (!lost_gpus_in_a_fork()) seed_gpus(std::nullopt, static_cast<uint64_t>(seed));
+}
 
 at::Generator generator_new(std::optional<at::Device> device) {
   if (!device || device->is_cpu()) return at::detail::createCPUGenerator();
-  need_backend(device->type());
-  at::globalContext().lazyInitDevice(device->type());
-  return at::globalContext().getAcceleratorHooksInterface(device->type()).getNewGenerator(device->index());
+  const at::Device place = started_device(*device, "device");
+  const OnDevice current(place);
+  return tracked(at::globalContext().getAcceleratorHooksInterface(place.type()).getNewGenerator(place.index()));
 }
 
 at::Generator generator_default(std::optional<at::Device> device) {
@@ -24,7 +31,7 @@ at::Generator generator_default(std::optional<at::Device> device) {
 
 at::Generator generator_clone(at::Generator self) {
   const std::scoped_lock lock(self.mutex());
-  return self.clone();
+  return tracked(self.clone());
 }
 
 void generator_set_seed(at::Generator self, int64_t seed) {
@@ -52,7 +59,8 @@ void generator_set_state(at::Generator self, const at::Tensor& state) {
 }
 
 void cuda_manual_seed(std::optional<int64_t> index, int64_t seed) {
-  generator_set_seed(generator_default(started_gpu(index)), seed);
+  if (lost_gpus_in_a_fork()) need_cuda();
+  seed_gpus(possible_gpu(index).index(), static_cast<uint64_t>(seed));
 }
 
 }  // namespace capi::runtime

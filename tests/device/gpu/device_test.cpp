@@ -41,14 +41,14 @@ TEST_F(Gpu, ASeedGivesLibTorchsNumbers) {
   at::manual_seed(7);
   const at::Tensor expected = at::rand({5}, device);
   ASSERT_OK(capi_cuda_manual_seed(nullptr, 7));
-  EXPECT_SAME(at::rand({5}, device), expected);
+  OF_KERNELS(EXPECT_SAME(at::rand({5}, device), expected))
 }
 
 TEST_F(Gpu, KernelsThatAreCompiledAtRunTimeWork) {
   const at::Tensor values = at::linspace(1, 5, 9);
   TENSOR result;
   ASSERT_OK(API(lgamma_t)(TENSOR(values.to(device)), result.out()));
-  EXPECT_TRUE((*result).cpu().allclose(values.lgamma(), 1e-5, 1e-6));
+  OF_KERNELS(EXPECT_TRUE((*result).cpu().allclose(values.lgamma(), 1e-5, 1e-6)))
 }
 
 TEST_F(Gpu, AnEmptyTensorPassesThroughDlpack) {
@@ -62,11 +62,11 @@ TEST_F(Gpu, AnEmptyTensorPassesThroughDlpack) {
 TEST_F(Gpu, Tf32RoundsTheInputsOfAProduct) {
   int64_t generation = 0;
   ASSERT_OK(capi_cuda_device_capability(nullptr, &generation, nullptr));
-  if (generation < 8) GTEST_SKIP() << "it came with compute capability 8";
   const at::Tensor fine = at::full({512, 512}, 1 + 0x1p-15, device);
   for (const bool rounded : {true, false}) {
     ASSERT_OK(capi_cuda_set_tf32(rounded, true));
-    EXPECT_EQ(fine.mm(at::eye(512, device)).equal(fine), !rounded);
+    const at::Tensor product = fine.mm(at::eye(512, device));
+    OF_KERNELS(EXPECT_EQ(product.equal(fine), !rounded || generation < 8))  // which TF32 came with
   }
 }
 
@@ -89,7 +89,7 @@ TEST_F(Gpu, AStreamWaitsForAnEventAndForAnotherStream) {
     }
     ASSERT_OK(by_event ? API(stream_wait_event)(&second, end) : capi_stream_wait_stream(&second, &first));
     const OnStream mode(second);
-    EXPECT_EQ(value.item<float>(), 1);
+    OF_KERNELS(EXPECT_EQ(value.item<float>(), 1))
     double seconds = 0;
     ASSERT_OK(API(event_synchronize)(end));
     ASSERT_OK(API(event_elapsed_seconds)(start, end, &seconds));
@@ -121,7 +121,7 @@ TEST_F(Gpu, TheHostsOwnStreamAndMemoryCanBeUsed) {
   std::array<float, 2> seen{};
   ask_driver("cuStreamSynchronize", native);
   ask_driver("cuMemcpyDtoH_v2", seen.data(), memory, size_t{8});
-  EXPECT_THAT(seen, testing::ElementsAre(3, 3));
+  OF_KERNELS(EXPECT_THAT(seen, testing::ElementsAre(3, 3)))
   ask_driver("cuMemFree_v2", memory);
 }
 
@@ -139,7 +139,7 @@ TEST_F(Gpu, PinnedMemoryIsCopiedBothWaysWithoutBlocking) {
   ASSERT_OK(API(tensor_neg_)(on_gpu, nullptr));
   ASSERT_OK(API(tensor_copy__tb)(host, on_gpu, true, nullptr));
   ASSERT_OK(capi_stream_synchronize(&stream));
-  EXPECT_SAME(*host, at::tensor({-1.0F, -2.0F, -3.0F}));
+  OF_KERNELS(EXPECT_SAME(*host, at::tensor({-1.0F, -2.0F, -3.0F})))
 }
 
 TEST_F(Gpu, DlpackMakesTheConsumersStreamWait) {
@@ -160,7 +160,7 @@ TEST_F(Gpu, DlpackMakesTheConsumersStreamWait) {
     }
     TENSOR taken;
     ASSERT_OK(API(tensor_from_dlpack)(shared, taken.out()));
-    EXPECT_EQ((*taken).item<float>(), 1);
+    OF_KERNELS(EXPECT_EQ((*taken).item<float>(), 1))
     EXPECT_EQ((*taken).data_ptr(), value.data_ptr());
     number = 0;
     EXPECT_REFUSED(API(tensor_to_dlpack_for_stream)(taken, &number, nullptr), "does not allow");

@@ -1,10 +1,17 @@
 #pragma once
 
+#include "device/calls.h"
 #include "support/layers.h"
+#include "support/places.h"
 
-using TypeParam = Managed;
+// The stand-in runs no kernels, so there the calls are made but what they compute is not looked at.
+inline const bool kernels_run = rehearsal() != "stand-in";
+#define OF_KERNELS(expectation) \
+  if (kernels_run) {            \
+    expectation;                \
+  }
 
-// The first GPU. In a rehearsal it is the CPU, and the cases that need more are skipped.
+// The first GPU. In a rehearsal on the CPU it is that, and the cases that need more are skipped.
 inline at::Device device = at::kCPU;
 inline capi_device c_device{CAPI_DEVICE_CPU, -1};
 
@@ -23,19 +30,4 @@ class Gpu : public NoLeaks {
   }
 };
 
-// Holds a stream's mode.
-class OnStream {
- public:
-  explicit OnStream(const capi_stream& stream) { EXPECT_OK(capi_mode_enter_stream(&stream, &mode_)); }
-  OnStream(const OnStream&) = delete;
-  ~OnStream() { EXPECT_OK(capi_mode_leave(mode_)); }
-
- private:
-  int64_t mode_ = 0;
-};
-
-inline capi_stream new_stream() {
-  capi_stream stream{};
-  EXPECT_OK(capi_stream_new(&c_device, false, &stream));
-  return stream;
-}
+inline capi_stream new_stream() { return new_stream(c_device); }

@@ -1,10 +1,9 @@
-// Usage: cuda_tests [--rehearse]
 #include "device/gpu/gpu.h"
 
 int main(int argc, char** argv) {
   constexpr int kSkipped = 77;
   testing::InitGoogleMock(&argc, argv);
-  if (argc < 2 || std::string_view(argv[1]) != "--rehearse") {
+  if (rehearsal() != "cpu") {
     if (const Outcome outcome = outcome_of(capi_cuda_current_device(nullptr)); outcome.kind != 0) {
       std::cout << outcome.message << "\n";
       return outcome.kind == CAPI_ERROR_UNSUPPORTED ? kSkipped : 1;

@@ -1,24 +1,6 @@
-#include <algorithm>
-
 #include "device/gpu/gpu.h"
 
 namespace {
-
-constexpr int64_t kGigabyte = int64_t{1} << 30U;
-
-int64_t statistic(const std::string& name) {
-  char** names = nullptr;
-  int64_t* values = nullptr;
-  int64_t count = 0;
-  EXPECT_OK(capi_cuda_memory_stats(nullptr, &names, &count, &values, nullptr));
-  const std::vector<std::string> all = take_strings(names, count);
-  return take_ints(values, count).at(std::ranges::find(all, name) - all.begin());
-}
-
-capi_error* allocate(int64_t bytes, capi_m_tensor* result) {
-  const capi_options options{CAPI_DTYPE_UINT8, 0, c_device, false, false};
-  return capi_m_empty_lo(&bytes, 1, &options, result);
-}
 
 TEST_F(Gpu, TheAllocatorCountsCachesAndGivesBack) {
   ASSERT_OK(capi_cuda_memory_trim());

@@ -50,7 +50,7 @@ TEST_F(AnyDevice, TrainingWithAutocastAndAScalerFindsTheMap) {
     ASSERT_OK(API(grad_scaler_step)(scaler, fit.optimizer, nullptr));
     ASSERT_OK(API(grad_scaler_update)(scaler, nullptr));
   }
-  EXPECT_TRUE(fit.weight.allclose(fit.truth, 0, 0.02)) << fit.weight;
+  OF_KERNELS(EXPECT_TRUE(fit.weight.allclose(fit.truth, 0, 0.02)) << fit.weight)
 }
 
 TEST_F(Gpu, AReplayedStepEqualsAnOrdinaryOneAndReadsNewInputs) {
@@ -59,7 +59,7 @@ TEST_F(Gpu, AReplayedStepEqualsAnOrdinaryOneAndReadsNewInputs) {
   const Fit ordinary;
   for (const Fit* fit : {&replayed, &ordinary}) fit->step();  // the optimizer's state must exist before the capture
 
-  Held<Managed, capi_m_cuda_graph> graph;
+  Graph graph;
   ASSERT_OK(API(cuda_graph_begin)(graph.out()));
   replayed.step();
   EXPECT_FAILS(API(cuda_graph_begin)(nullptr), UNSUPPORTED, "another capture");
@@ -67,23 +67,24 @@ TEST_F(Gpu, AReplayedStepEqualsAnOrdinaryOneAndReadsNewInputs) {
   std::thread([&] { EXPECT_REFUSED(API(cuda_graph_end)(graph), "another thread"); }).join();
   ASSERT_OK(API(cuda_graph_end)(graph));
   EXPECT_REFUSED(API(cuda_graph_end)(graph), "ended already");
-  EXPECT_SAME(replayed.weight, ordinary.weight);
+  OF_KERNELS(EXPECT_SAME(replayed.weight, ordinary.weight))
 
   for (int step = 0; step < 20; ++step) {
     for (const Fit* fit : {&replayed, &ordinary}) fit->inputs.mul_(0.9);
     ASSERT_OK(API(cuda_graph_replay)(graph));
     ordinary.step();
   }
-  EXPECT_TRUE(replayed.weight.allclose(ordinary.weight, 1e-5, 1e-6));
+  OF_KERNELS(EXPECT_TRUE(replayed.weight.allclose(ordinary.weight, 1e-5, 1e-6)))
 }
 
 TEST_F(Gpu, AFailedCaptureIsAnErrorAndTheNextDrawsNewNumbersOnEachReplay) {
   const at::Tensor drawn = at::rand({8}, device);
-  Held<Managed, capi_m_cuda_graph> graph;
+  Graph graph;
   ASSERT_OK(API(cuda_graph_begin)(graph.out()));
   EXPECT_NE(outcome_of(API(tensor_item)(TENSOR(drawn.sum()), nullptr)).kind, 0);
   EXPECT_NE(outcome_of(API(cuda_graph_end)(graph)).kind, 0);
   EXPECT_REFUSED(API(cuda_graph_replay)(graph), "its capture failed");
+  drawn.uniform_();
 
   ASSERT_OK(API(cuda_graph_begin)(graph.out()));
   drawn.copy_(at::rand({8}, device));
@@ -91,7 +92,7 @@ TEST_F(Gpu, AFailedCaptureIsAnErrorAndTheNextDrawsNewNumbersOnEachReplay) {
   for (int i = 0; i < 2; ++i) {
     const at::Tensor before = drawn.clone();
     ASSERT_OK(API(cuda_graph_replay)(graph));
-    EXPECT_FALSE(drawn.equal(before));
+    OF_KERNELS(EXPECT_FALSE(drawn.equal(before)))
   }
 }
 
@@ -112,21 +113,49 @@ TEST_F(AnyDevice, EachOptimizerStepsAsItDoesOnTheCpu) {
     return weight.detach().cpu();
   };
   for (int which = 0; which < 4; ++which) {
-    EXPECT_TRUE(after_three_steps(device, which).allclose(after_three_steps(at::kCPU, which), 1e-4, 1e-5)) << which;
+    const at::Tensor weight = after_three_steps(device, which);
+    OF_KERNELS(EXPECT_TRUE(weight.allclose(after_three_steps(at::kCPU, which), 1e-4, 1e-5)) << which)
   }
+}
+
+TEST_F(Gpu, AReplayDrawsWhatAGeneratorWouldHaveDrawn) {
+  GENERATOR generator;
+  Graph graph;
+  TENSOR drawn;
+  const at::Tensor like = at::empty({8}, device);
+  const at::Generator twin = at::detail::getCUDAHooks().getNewGenerator(0);
+  ASSERT_OK(API(generator_new)(&c_device, generator.out()));
+  ASSERT_OK(API(cuda_graph_begin)(graph.out()));
+  ASSERT_OK(API(tensor_uniform__ddG)(TENSOR(like), 0, 1, generator, drawn.out()));
+  ASSERT_OK(API(cuda_graph_end)(graph));
+  for (int i = 0; i < 2; ++i) {
+    ASSERT_OK(API(cuda_graph_replay)(graph));
+    OF_KERNELS(EXPECT_SAME(*drawn, at::empty_like(like).uniform_(0, 1, twin)))
+  }
+}
+
+TEST_F(Gpu, WorkRunsAgainAfterACaptureIsAbandoned) {
+  const at::Tensor count = at::zeros({1}, device).add_(1);
+  Graph graph;
+  ASSERT_OK(API(cuda_graph_begin)(graph.out()));
+  count.add_(10);
+  graph.reset();
+  std::thread([&] { EXPECT_OK(API(cuda_graph_begin)(graph.out())); }).join();
+  const auto seen = count.add_(1).item<float>();
+  OF_KERNELS(EXPECT_EQ(seen, 2))
 }
 
 TEST_F(Gpu, ACaptureOnTheDefaultStreamUsesAnotherAndGoesBack) {
   const at::Tensor count = at::zeros({1}, device).add_(1);
   capi_stream stream{};
-  Held<Managed, capi_m_cuda_graph> graph;
+  Graph graph;
   ASSERT_OK(API(cuda_graph_begin)(graph.out()));
   count.add_(1);
   ASSERT_OK(API(cuda_graph_end)(graph));
   ASSERT_OK(capi_stream_current(&c_device, &stream));
   EXPECT_EQ(stream.id, 0);
   for (int i = 0; i < 3; ++i) ASSERT_OK(API(cuda_graph_replay)(graph));
-  EXPECT_EQ(count.item<float>(), 4);
+  OF_KERNELS(EXPECT_EQ(count.item<float>(), 4))
 }
 
 }  // namespace

@@ -6,23 +6,8 @@ import weakref
 import numpy as np
 import torch
 from binding import TestCase, capi, library, new_capsule
+from capsules import FRESH, take
 from torch_capi import Error
-
-FRESH, USED = b"dltensor_versioned", b"used_dltensor_versioned"
-capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
-    ("PyCapsule_GetPointer", ctypes.pythonapi)
-)
-rename_capsule = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_char_p)(
-    ("PyCapsule_SetName", ctypes.pythonapi)
-)
-
-
-def take(producer):
-    capsule = producer.__dlpack__(max_version=(1, 0))
-    pointer = capsule_pointer(capsule, FRESH)
-    rename_capsule(capsule, USED)
-    return ctypes.c_void_p(pointer)
-
 
 def floats_of(handle, count):
     values = np.empty(count, dtype=np.float32)

@@ -11,6 +11,7 @@
 #include "parity/sweep/distinct_values.h"
 #include "parity/sweep/ffi_call.h"
 #include "support/compare.h"
+#include "support/places.h"
 
 namespace {
 
@@ -115,7 +116,7 @@ std::string compare(const Overload& overload, const Run& actual, const Run& expe
     return "'" + actual.error.value_or("success").substr(0, 70) + "' instead of '" +
            expected.error.value_or("success") + "'";
   }
-  if (actual.error) return {};
+  if (actual.error || rehearsal() == "stand-in") return {};  // on which no kernel writes a value
   for (size_t i = 0; i < expected.results.size(); ++i) {
     if (const auto result = same_value(actual.results.at(i), expected.results[i]); !result) {
       return c10::str("result ", i, ": ", result.message());

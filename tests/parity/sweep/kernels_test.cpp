@@ -9,6 +9,7 @@
 #include "parity/sweep/kernel_case.h"
 #include "support/layers.h"
 #include "support/manifest.h"
+#include "support/places.h"
 
 namespace {
 
@@ -87,12 +88,12 @@ TEST(Kernels, EachLibtorchFfiNameEqualsLibTorchOrIsListedAsRefused) {
   std::cout << "libtorch-ffi: " << result.equal.size() << " of " << functions.size() << " available names equal\n";
 }
 
-size_t equal_on(at::Device device) {
+size_t equal_on(at::Device device, const std::vector<const Json*>& functions) {
   std::vector<Recipe> ways(recipes().begin(), recipes().begin() + 4);
   for (Recipe& recipe : ways) recipe.device = device;
-  const Sweep result = sweep(available_ffi_names(), ways);
-  std::cout << "libtorch-ffi on " << device << ": " << result.equal.size() << " names equal, and not:";
-  for (const Json* function : available_ffi_names()) {
+  const Sweep result = sweep(functions, ways);
+  std::cout << "on " << device << ": " << result.equal.size() << " of " << functions.size() << " equal, and not:";
+  for (const Json* function : functions) {
     if (const std::string name = function->at("name"); !result.equal.contains(name)) std::cout << " " << name;
   }
   std::cout << "\n";
@@ -100,25 +101,46 @@ size_t equal_on(at::Device device) {
 }
 
 // There only the shapes can be compared.
-TEST(Kernels, MostLibtorchFfiNamesEqualLibTorchOnTheMetaDevice) { EXPECT_GT(equal_on(at::kMeta), 300); }
-
-TEST(OnGpu, MostLibtorchFfiNamesEqualLibTorch) {
-  // Asked in a child, since one forked after the driver has started cannot use it.
-  const auto probe = run_isolated(1, [](size_t /*index*/, CaseReport& report) {
-    const Outcome outcome = outcome_of(capi_cuda_current_device(nullptr));
-    report.set(outcome.kind == CAPI_ERROR_UNSUPPORTED ? Verdict::NotRun : Verdict::Equal, outcome.message);
-  });
-  if (probe[0].verdict == Verdict::NotRun) GTEST_SKIP() << probe[0].detail;
-  EXPECT_GT(equal_on(at::Device(at::kCUDA, 0)), 500);
+TEST(Kernels, MostLibtorchFfiNamesEqualLibTorchOnTheMetaDevice) {
+  EXPECT_GT(equal_on(at::kMeta, available_ffi_names()), 300);
 }
 
-TEST(Kernels, MostOverloadsEqualABoxedCall) {
+// For each overload, the function that takes all its arguments.
+std::map<std::string, const Json*> whole_overloads() {
   std::map<std::string, const Json*> overloads;
   for (const Json* function : available_operators()) {
     // The bytes of a packed matrix are a C++ object, with addresses in it that differ from call to call.
     if (function->at("name").get<std::string>().starts_with("fbgemm_pack_")) continue;
     if (function->at("omitted").empty()) overloads.emplace(target_of(*function), function);
   }
+  return overloads;
+}
+
+// In parts, which can run side by side. Each takes whole operators, whose overloads share the kernels that are
+// compiled at run time.
+constexpr size_t kGpuParts = 8;
+class OnGpu : public testing::TestWithParam<size_t> {};
+INSTANTIATE_TEST_SUITE_P(, OnGpu, testing::Range(size_t{0}, kGpuParts));
+
+TEST_P(OnGpu, MostOverloadsEqualABoxedCall) {
+  // Asked in a child, since one forked after the driver has started cannot use it.
+  const auto probe = run_isolated(1, [](size_t /*index*/, CaseReport& report) {
+    const Outcome outcome = outcome_of(capi_cuda_current_device(nullptr));
+    report.set(outcome.kind == CAPI_ERROR_UNSUPPORTED ? Verdict::NotRun : Verdict::Equal, outcome.message);
+  });
+  if (rehearsal() != "cpu" && probe[0].verdict == Verdict::NotRun) GTEST_SKIP() << probe[0].detail;
+  std::vector<const Json*> functions;
+  for (const auto& [target, function] : whole_overloads()) {
+    const std::string name = target.substr(0, target.find('.'));
+    if (std::hash<std::string>()(name.substr(0, name.find_last_not_of('_') + 1)) % kGpuParts == GetParam())
+      functions.push_back(function);
+  }
+  const at::Device device = rehearsal() == "cpu" ? at::Device(at::kCPU) : at::Device(at::kCUDA, 0);
+  EXPECT_GT(equal_on(device, functions), functions.size() / 2);
+}
+
+TEST(Kernels, MostOverloadsEqualABoxedCall) {
+  std::map<std::string, const Json*> overloads = whole_overloads();
   std::vector<const Json*> functions;
   functions.reserve(overloads.size());
   for (const auto& entry : overloads) functions.push_back(entry.second);

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "parity/sweep/notation.h"
+#include "support/places.h"
 
 namespace {
 
@@ -15,7 +16,7 @@ struct Rule {
 
 std::vector<Rule> read_rules() {
   std::vector<Rule> rules;
-  std::ifstream file(CAPI_TEST_SOURCE "/tests/parity/sweep/tailored-inputs.txt");
+  std::ifstream file(source_file("tests/parity/sweep/tailored-inputs.txt"));
   for (std::string line; std::getline(file, line);) {
     if (line.empty() || line.starts_with('#')) continue;
     if (!line.starts_with(' ')) rules.emplace_back();

@@ -83,6 +83,20 @@ static void movements(void) {
   DO(reduce_scatter, group, nothing, nothing, CAPI_REDUCE_SUM);
 }
 
+/* Each rank sends twice to the next, and receives twice from the one before. */
+static void a_ring_turns_in_one_call(void) {
+  const int64_t next[] = {(rank + 1) % size, (rank + 1) % size};
+  const int64_t before[] = {(rank + size - 1) % size, (rank + size - 1) % size};
+  const capi_m_tensor sends[] = {VECTOR((double)rank), VECTOR(10, (double)rank)};
+  const capi_m_tensor receives[] = {VECTOR(-1), VECTOR(-1, -1)};
+  DO(send_receive, group, NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0);
+  REFUSED(capi_m_process_group_send_receive(group, sends, 2, next, 1, NULL, 0, NULL, 0, 0), "1 ranks for 2");
+  if (size == 1) return;
+  REFUSED(capi_m_process_group_send_receive(group, sends, 1, next, 1, sends, 1, before, 1, 0), "also uses");
+  DO(send_receive, group, sends, 2, next, 2, receives, 2, before, 2, 0);
+  REQUIRE(HOLDS(receives[0], (double)before[0]) && HOLDS(receives[1], 10, (double)before[0]));
+}
+
 static void a_view_is_exchanged_in_logical_order_and_its_gaps_are_left_alone(void) {
   capi_m_tensor base = VECTOR(1, -1, 2, -2);
   capi_m_tensor column = NULL;
@@ -165,6 +179,7 @@ void collectives(void) {
     blocking = turn == 0;
     reductions();
     movements();
+    a_ring_turns_in_one_call();
     a_view_is_exchanged_in_logical_order_and_its_gaps_are_left_alone();
     autograd_notices_a_write_to_what_it_saved();
   }

@@ -148,6 +148,9 @@ class Nccl(Case):
     def test_collectives_and_training_on_up_to_two_gpus(self):
         import torch
 
+        if os.environ.get("CAPI_TEST_REHEARSAL") == "cpu":
+            self.run_all("collectives", 1)
+            return
         size = min(torch.cuda.device_count(), 2)
         if size == 0:
             self.skipTest("there is no GPU")

@@ -1,4 +1,4 @@
-// What the cuda functions do on a machine that seems to have no GPU, or one that nothing is asked to run on.
+// What the cuda functions do on a machine that seems to have no GPU.
 #include <dlfcn.h>
 
 #include <set>
@@ -6,13 +6,9 @@
 #include "support/layers.h"
 #include "support/manifest.h"
 
-namespace {
-c10::DeviceIndex pretended_gpus = 0;
-}
-
 // It takes the place of LibTorch's own.
 namespace c10::cuda {
-DeviceIndex device_count() noexcept { return pretended_gpus; }  // NOLINT(misc-use-internal-linkage)
+DeviceIndex device_count() noexcept { return 0; }  // NOLINT(misc-use-internal-linkage)
 }  // namespace c10::cuda
 
 namespace {
@@ -32,13 +28,13 @@ TEST(NoGpu, TheCountIsZeroAndTheRestSayWhy) {
   ASSERT_OK(capi_cuda_device_count(&count));
   EXPECT_EQ(std::pair(available, count), std::pair(false, int64_t{0}));
 
-  std::set<std::string> tried = {"cuda_is_available", "cuda_device_count"};
+  std::set<std::string> tried = {"cuda_is_available", "cuda_device_count", "cuda_plugin_path"};
   const auto expect = [&](bool needs_toolkit, capi_error* error) {
     const Outcome outcome = outcome_of(error);
     tried.insert(outcome.message.substr(0, outcome.message.find(':')));
     EXPECT_EQ(outcome.kind, CAPI_ERROR_UNSUPPORTED) << outcome.message;
     EXPECT_THAT(outcome.message, testing::HasSubstr(what_is_missing()));
-    EXPECT_EQ(outcome.message.find("CUDA Toolkit") != std::string::npos,
+    EXPECT_EQ(outcome.message.find("libtorch_capi_cuda.so") != std::string::npos,
               needs_toolkit && CAPI_TEST_LIBTORCH_HAS_CUDA && !CAPI_TEST_HAS_TOOLKIT)
         << outcome.message;
   };
@@ -79,28 +75,6 @@ TEST(NoGpu, TheCountIsZeroAndTheRestSayWhy) {
     const std::string name = function.at("name");
     EXPECT_TRUE(!name.starts_with("cuda_") || name.starts_with("cuda_graph_") || tried.contains(name)) << name;
   }
-}
-
-TEST(PretendedGpu, TheSwitchesAreLibTorchsAndAnIndexIsChecked) {
-  if (!CAPI_TEST_LIBTORCH_HAS_CUDA) GTEST_SKIP() << "a CPU LibTorch never asks for the count";
-  pretended_gpus = 2;
-  const at::Context& context = at::globalContext();
-  for (int on = 0; on < 3; ++on) {
-    std::array<bool, 5> read{};
-    ASSERT_OK(capi_cuda_set_tf32(on == 0, on == 1));
-    ASSERT_OK(capi_cuda_set_cudnn(on == 0, on == 1, on == 2));
-    ASSERT_OK(capi_cuda_tf32(read.data(), &read[1]));
-    ASSERT_OK(capi_cuda_cudnn(&read[2], &read[3], &read[4]));
-    EXPECT_THAT(read, testing::ElementsAre(on == 0, on == 1, on == 0, on == 1, on == 2));
-    EXPECT_THAT(
-        read, testing::ElementsAre(context.allowTF32CuBLAS(), context.allowTF32CuDNN(), context.userEnabledCuDNN(),
-                                   context.benchmarkCuDNN(), context.deterministicCuDNN()));
-  }
-  EXPECT_REFUSED(capi_cuda_set_current_device(256), "the GPUs are from 0 to 1");
-  if (!CAPI_TEST_HAS_TOOLKIT) {
-    EXPECT_THAT(outcome_of(capi_m_cuda_graph_begin(nullptr)).message, testing::EndsWith("was built without it"));
-  }
-  pretended_gpus = 0;
 }
 
 }  // namespace
