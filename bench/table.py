@@ -126,6 +126,14 @@ def generate_row(generate: Path, model: Path) -> Row:
     )
 
 
+def gpu_rows(programs: Path) -> Iterator[Row]:
+    here = Path(__file__).parent
+    folders = ":".join(str(here.parent / "examples" / name) for name in ("python", "export"))
+    for line in run([sys.executable, "-B", here / "gpu.py", programs.parent], {"PYTHONPATH": folders}).splitlines()[2:]:
+        title, in_python, ratio = line.strip("| ").split(" | ")
+        yield f"On the GPU: {title}", f"Python, {in_python}", f"{ratio} times as fast", ""
+
+
 def loading_row(programs: Path, libtorch: Path) -> Row:
     alone: Command = [programs / "first_call", libtorch / "libtorch.so"]
     ours: Command = [programs / "first_call", programs.parent / "lib/libtorch_capi.so", "capi_m_ones_l"]
@@ -179,6 +187,7 @@ def main() -> None:
         "loading": lambda: [loading_row(given.programs, given.libtorch)],
         "workloads": lambda: workload_rows(given.programs, "libtcmalloc_minimal.so.4"),
         "programs": lambda: [train_row(given.train), generate_row(given.generate, given.model)],
+        "gpu": lambda: gpu_rows(given.programs),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=Path, required=True, help="the build's bin folder")

@@ -24,6 +24,12 @@ class Visit {
   Visit& operator=(const Visit&) = delete;
   [[gnu::always_inline]] ~Visit() { move_by(-1); }
 
+  // How many calls this thread is inside.
+  [[nodiscard]] static int depth() noexcept {
+    const Visitor* const visitor = PerThread<Visitor>::mine_if_any();
+    return visitor != nullptr ? visitor->depth.load(std::memory_order_relaxed) : 0;
+  }
+
   // Why LibTorch can no longer be called; nullptr if it can.
   [[nodiscard]] static const char* obstacle() noexcept {
     const char* const found = current_obstacle.load(std::memory_order_relaxed);

@@ -4,7 +4,7 @@
 #include "core/exceptions.h"
 #include "process/thread_count.h"
 #include "process/visit.h"
-#include "runtime/base/errand.h"
+#include "runtime/base/bound_modes.h"
 #include "runtime/base/warning_handler.h"
 
 namespace capi {
@@ -25,7 +25,7 @@ class CallSetup {
   [[gnu::always_inline]] static bool is_needed() noexcept {
     return current_obstacle.load(std::memory_order_relaxed) != nullptr || !is_prepared_to_throw ||
            has_old_thread_count() || runtime::chosen_warning_handler.load(std::memory_order_relaxed) != nullptr ||
- runtime::errand.load(std::memory_order_relaxed) != nullptr;
+ runtime::bound_modes_need_tidying.load(std::memory_order_relaxed);
   }
 
   // An error if no call can be made.

@@ -36,7 +36,7 @@ capi_error* CallSetup::run(const char* function) {
     return make_error(CAPI_ERROR_UNSUPPORTED, {function, ": ", obstacle});
   prepare_to_throw();
   apply_thread_count();
-  if (const auto errand = runtime::errand.load()) errand();
+  if (runtime::bound_modes_need_tidying) runtime::tidy_bound_modes();
   // Only for the call, since the thread is the host's and may run LibTorch for others too.
   if (c10::WarningHandler* handler = runtime::chosen_warning_handler.load(std::memory_order_acquire)) {
     hosts_handler_ = c10::WarningUtils::get_warning_handler();

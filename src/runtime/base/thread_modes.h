@@ -45,7 +45,7 @@ int64_t push_mode(bool caches_casts = false);
 // Leaves each mode from that place in `modes` inwards.
 void leave_modes(OpenModes& modes, size_t first) noexcept;
 
-// Takes out a mode that only holds a placement, even from below others. False if it is not open here.
+// Takes out a mode that changed none of the ModeValues, even from below others. False if it is not open here.
 bool withdraw_mode(int64_t number) noexcept;
 
 // All that a context holds of the modes while it is not in use.

@@ -40,6 +40,14 @@ void prepare_process() {
   at::set_num_threads(1);
 }
 
+// Made-up inputs can ask for any amount, and other tests are running on the same GPU.
+void limit_gpu_memory() {
+  constexpr double kMostBytes = 1 << 29;
+  int64_t total = 0;
+  capi_error_release(capi_cuda_memory_info(nullptr, nullptr, &total));
+  capi_error_release(capi_cuda_memory_set_fraction(nullptr, kMostBytes / static_cast<double>(total)));
+}
+
 void seed(uint64_t value, at::Device device) {
   at::Generator(at::globalContext().defaultGenerator(at::kCPU)).set_current_seed(value);
   if (device.is_cuda()) at::Generator(at::globalContext().defaultGenerator(device)).set_current_seed(value);
@@ -138,6 +146,7 @@ void run_kernel_case(const nlohmann::json& function, const Recipe& recipe, CaseR
   prepare_process();
   // On a GPU this orders the sums, and fills new memory, so that two runs agree.
   if (recipe.device.is_cuda()) at::globalContext().setDeterministicAlgorithms(true, /*warn_only=*/true);
+  if (recipe.device.is_cuda()) limit_gpu_memory();
   const Overload overload = overload_of(function);
   Values outputs;
   const auto fresh_inputs = [&] {
