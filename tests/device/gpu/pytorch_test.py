@@ -122,7 +122,8 @@ class Training(Case):
             capi.tensor_backward(capi.grad_scaler_scale(scaler, loss), None, None, False)
             capi.grad_scaler_step(scaler, sgd)
             capi.grad_scaler_update(scaler, None)
-        self.assertEqual(capi.grad_scaler_current_scale(scaler), their_scaler.get_scale())
+        scales = capi.grad_scaler_current_scale(scaler), their_scaler.get_scale()
+        self.assert_computed(*map(torch.tensor, scales), 0)
         for actual, expected in zip(ours.parameters(), theirs.parameters(), strict=True):
             self.assert_computed(actual, expected, 1e-2)
 
@@ -167,6 +168,7 @@ class Exchange(Case):
 
     @needs_gpu
     def test_memory_is_counted_as_pytorch_counts_it_and_can_run_out(self):
+        torch.cuda.init()
         held = capi.empty_lo([1 << 20], {"device": DEVICE})
         self.assertEqual(capi.memory_live_bytes(DEVICE), torch.cuda.memory_allocated())
         self.assertEqual(named(capi.cuda_memory_stats(0)), dict(torch.cuda.memory_stats()))

@@ -61,9 +61,9 @@ class Kit(unittest.TestCase):
     def test_a_skip_or_a_crash_is_a_failure_that_hides_no_other_test(self):
         for script, verdict in (("exit 77", "skipped"), ("kill -SEGV $$", "crashed with SIGSEGV")):
             with self.subTest(verdict):
-                self.replace("thc_tests", script)
+                self.replace("thc_tests", f'[ "$1" = list ] && echo one || {script}')
                 report = self.run_kit("--rehearse=stand-in", "--only=THC|ASeedGives", status=1)
-                self.assertRegex(report, rf"(?s)1 of 2 failed.*THC \| {verdict}.*Numbers \| passed")
+                self.assertRegex(report, rf"(?s)1 of 2 failed.*THC.one \| {verdict}.*Numbers \| passed")
                 self.doCleanups()
 
 

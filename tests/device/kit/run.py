@@ -121,7 +121,10 @@ class Machine:
     def jobs(self):
         """The slowest come first."""
         yield from self.gtest_jobs("sweep_tests", "OnGpu.*", 300)
-        yield Job("THC", [KIT / "bin/thc_tests", "cpu" if self.rehearsal == "cpu" else "cuda"], 240, True)
+        thc, device = KIT / "bin/thc_tests", "cpu" if self.rehearsal == "cpu" else "cuda"
+        for group in self.listed([thc, "list"]).split():
+            if (group, self.rehearsal) != ("solvers", "stand-in"):  # which has no cuSOLVER
+                yield Job(f"THC.{group}", [thc, device, group], 180, True)
         yield Job("NCCL", [sys.executable, KIT / "tests/process/distributed/ranks_test.py", "Nccl"], 120, True)
         script = KIT / "tests/device/gpu/pytorch_test.py"
         for kind, name in re.findall(r"^ *(class|def) (\w+)\(", script.read_text(), re.MULTILINE):

@@ -151,7 +151,8 @@ class Nccl(Case):
         if os.environ.get("CAPI_TEST_REHEARSAL") == "cpu":
             self.run_all("collectives", 1)
             return
-        size = min(torch.cuda.device_count(), 2)
+        # On the stand-in no data moves, so one rank would fail at once and leave the other waiting.
+        size = min(torch.cuda.device_count(), 1 if os.environ.get("CAPI_TEST_REHEARSAL") else 2)
         if size == 0:
             self.skipTest("there is no GPU")
         self.run_all("collectives", size, backend="nccl")

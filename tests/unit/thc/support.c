@@ -107,9 +107,20 @@ int near(double actual, double expected) {
 #define THC_GENERIC_FILE "unit/thc/generic/support_definitions.h"
 #include <THC/THCGenerateAllTypes.h>
 
-/* Usage: thc_tests cpu|cuda */
+#define GROUP(name) {#name, test_##name}
+
+static const struct {
+  const char* name;
+  void (*run)(void);
+} groups[] = {GROUP(state), GROUP(errors), GROUP(tensors), GROUP(bridge), GROUP(results), GROUP(pointwise), GROUP(reductions), GROUP(products), GROUP(solvers), GROUP(arranging), GROUP(indexing), GROUP(scatter_gather), GROUP(random)};
+
+/* Usage: thc_tests cpu|cuda [GROUP], or thc_tests list */
 int main(int argc, char** argv) {
-  enum { SKIPPED = 77 };
+  enum { SKIPPED = 77, GROUPS = sizeof groups / sizeof *groups };
+  if (argc > 1 && strcmp(argv[1], "list") == 0) {
+    for (int i = 0; i < GROUPS; ++i) puts(groups[i].name);
+    return 0;
+  }
   on_gpu = argc > 1 && strcmp(argv[1], "cuda") == 0;
   state = THCState_alloc();
   if (!capi_thc_set_device(state, &(capi_device){on_gpu ? CAPI_DEVICE_CUDA : CAPI_DEVICE_CPU, -1})) {
@@ -119,19 +130,9 @@ int main(int argc, char** argv) {
   watch_failures();
   THCudaInit(state);
 
-  test_state();
-  test_errors();
-  test_tensors();
-  test_bridge();
-  test_results();
-  test_pointwise();
-  test_reductions();
-  test_products();
-  test_solvers();
-  test_arranging();
-  test_indexing();
-  test_scatter_gather();
-  test_random();
+  for (int i = 0; i < GROUPS; ++i) {
+    if (argc < 3 || strcmp(argv[2], groups[i].name) == 0) groups[i].run();
+  }
 
   THCudaShutdown(state);
   THCState_free(state);
