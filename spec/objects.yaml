@@ -82,3 +82,7 @@
 - name: capture
   doc: A recording of the operators that a thread runs, which becomes a program.
   header: runtime/program/capture/capture.h
+
+- name: profiler
+  doc: A recording of the time and memory that a thread's operators take.
+  header: runtime/profiler/profiler.h

@@ -37,7 +37,7 @@ std::string haddock_of(const Function& function, const Model& model) {
   names.reserve(function.signature.params.size());
   for (const Param& param : function.signature.params) names.push_back(param.name);
   // A schema has its outputs last, and for a short arity has arguments that this name lacks.
-  if (names.size() > 1) text += fmt::format("{} Takes {}.", text.ends_with('.') ? "" : ".", join(names));
+  if (!names.empty()) text += fmt::format("{} Takes {}.", text.ends_with('.') ? "" : ".", join(names));
   return haddock(text);
 }
 
@@ -48,20 +48,20 @@ void add_layer(Files& files, const Model& model, Layer layer, const HaskellShape
     const Function& function = model.functions[i];
     if (!is_shared(function) && !in_layer(function, layer)) continue;
     exports.push_back(haskell_name(function.name));
-    text += fmt::format("{0}{2}\n{1} = {3} c'{1}\nforeign import ccall \"&{4}\" c'{1} :: Symbol\n\n",
-                        haddock_of(function, model), exports.back(), haskell_declaration(function, layer),
+    text += fmt::format("{0}{1} :: HasCallStack => {2}\n{1} = {3} c'{1} ?callStack\nforeign import ccall \"&{4}\" c'{1} :: Symbol\n\n",
+                        haddock_of(function, model), exports.back(), haskell_signature(function.signature, layer),
                         shapes.expression(i, layer), symbol(function, layer));
   }
   add_module(files, "Torch.CAPI." + camel_case(layer_name(layer)),
-             "{-# LANGUAGE DataKinds #-}\n" + std::string(kUnoptimizedHaskell),
+             "{-# LANGUAGE DataKinds, ImplicitParams #-}\n" + std::string(kUnoptimizedHaskell),
              layer == Layer::Managed
                  ? "Every function, on handles that the collector releases."
                  : "Every function, on raw pointers. Each handle in a result needs one release.",
              fmt::format("\n  ( {}\n  ) where\n\nimport Data.ByteString (ByteString)\nimport Data.Int (Int64)\n"
-                         "import Foreign ({}Ptr)\nimport Prelude (Bool, Double, IO, Maybe, String)\n"
-                         "import Torch.CAPI.Internal.Call (Symbol)\nimport Torch.CAPI.Internal.Layer ({})\n"
+                         "import Foreign ({}Ptr)\nimport GHC.Stack (HasCallStack)\nimport Prelude (Bool, Double, IO, Maybe, String)\n"
+                         "import Torch.CAPI.Internal.Call (Symbol)\n"
                          "{}import Torch.CAPI.Types\n\n{}",
-                         join(exports, "\n  , "), layer == Layer::Managed ? "ForeignPtr, " : "", layer_name(layer),
+                         join(exports, "\n  , "), layer == Layer::Managed ? "ForeignPtr, " : "",
                          shapes.imports(), text));
 }
 

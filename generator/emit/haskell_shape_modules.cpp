@@ -31,27 +31,24 @@ HaskellShapes::HaskellShapes(const Model& model) {
     const HaskellShape& shape = shapes[i];
     const std::string key = shape.import_name + shape.marshalling;
     const auto [named, is_new] = names.emplace(key, "like_" + model.functions[i].name);
-    uses_.push_back({named->second, counts.at(key) >= kCommon});
+    names_.push_back(named->second);
     if (!is_new) continue;
 
-    const bool is_common = uses_.back().is_common;
+    const bool is_common = counts.at(key) >= kCommon;
     Module& module =
         modules_.at(is_common ? 0 : homes.emplace(shape.import_name, 1 + (homes.size() % 2)).first->second);
     if (module.foreign_imports.insert(shape.import_name).second) module.text += shape.import;
     const std::string body = fmt::format("function {} ({})", shape.import_name, shape.marshalling);
-    if (!is_common) {
-      module.text += fmt::format("{} layer = {}\n", named->second, body);
-      continue;
-    }
+    if (!is_common) module.text += fmt::format("{} layer = {}\n", named->second, body);
     for (const Layer layer : kLayers) {
-      module.text += fmt::format("{} = let layer = {} in {}\n", expression(i, layer), layer_name(layer), body);
+      module.text += is_common ? fmt::format("{} = let layer = {} in {}\n", expression(i, layer), layer_name(layer), body)
+                               : fmt::format("{} = {} {}\n", expression(i, layer), named->second, layer_name(layer));
     }
   }
 }
 
 std::string HaskellShapes::expression(size_t function, Layer layer) const {
-  const Use& use = uses_.at(function);
-  return fmt::format("{}{}{}", use.name, use.is_common ? "'" : " ", layer_name(layer));
+  return fmt::format("{}'{}", names_.at(function), layer_name(layer));
 }
 
 std::string HaskellShapes::imports() const {

@@ -20,7 +20,7 @@ class HaskellShapes {
  public:
   explicit HaskellShapes(const Model& model);
 
-  // What makes the Haskell function of the model's function at that place, given its symbol.
+  // What makes the Haskell function of the model's function at that place, given its symbol and its call site.
   [[nodiscard]] std::string expression(size_t function, Layer layer) const;
 
   [[nodiscard]] std::string imports() const;
@@ -32,13 +32,9 @@ class HaskellShapes {
     std::string text;
     std::set<std::string> foreign_imports;
   };
-  struct Use {
-    std::string name;  // after the first function to have the shape
-    bool is_common = false;
-  };
 
   std::array<Module, 3> modules_{{{"CommonShapes", {}, {}}, {"Shapes0", {}, {}}, {"Shapes1", {}, {}}}};
-  std::vector<Use> uses_;
+  std::vector<std::string> names_;  // of each function's shape, after the first function to have it
 };
 
 }  // namespace capigen

@@ -12,20 +12,20 @@ import System.Directory (listDirectory)
 import System.Exit (die)
 import System.FilePath (dropExtension, (</>))
 import System.Posix.Internals (withFilePath)
-import Torch.CAPI.Managed
+import Torch.CAPI.Prelude
 
 -- | Images as bytes, of the sizes [count, 1, rows, columns], and an int64 label for each.
-data Split = Split { images :: ForeignPtr Tensor, labels :: ForeignPtr Tensor }
+data Split = Split { images, labels :: T }
 
 -- | From the two files of the folder whose names hold one of these words.
 loadSplit :: FilePath -> [String] -> IO Split
 loadSplit folder names = do
   pixels <- readIdx 3 =<< findIdx folder names "images"
   classes <- readIdx 1 =<< findIdx folder names "labels"
-  counts <- mapM (`tensor_size` 0) [pixels, classes]
+  let counts = map (head . shape) [pixels, classes]
   when (minimum counts /= maximum counts) $
     die (folder ++ ": the " ++ head names ++ " images and labels are not equally many: " ++ show counts)
-  Split <$> unsqueeze_tl pixels 1 <*> tensor_to_s classes Int64
+  Split (pixels ! [every, newAxis]) <$> tensor_to_s classes Int64
 
 findIdx :: FilePath -> [String] -> String -> IO FilePath
 findIdx folder names what = do
@@ -37,16 +37,16 @@ findIdx folder names what = do
   where matches file = all (`isInfixOf` file) [what, "idx"] && any (`isInfixOf` file) names
 
 -- | Two zeros, 8 for unsigned bytes, the number of dimensions, each size in four big-endian bytes, and the data.
-readIdx :: Int -> FilePath -> IO (ForeignPtr Tensor)
+readIdx :: Int -> FilePath -> IO T
 readIdx dimensions path = do
   (header, body) <- Bytes.splitAt (4 + 4 * dimensions) <$> readUnzipped path
   unless (Bytes.length header == 4 + 4 * dimensions && Bytes.pack [0, 0, 8, fromIntegral dimensions] `Bytes.isPrefixOf` header) $
     die (path ++ ": not an IDX file of unsigned bytes in " ++ show dimensions ++ " dimensions")
-  let number place = Bytes.foldl' (\n byte -> 256 * n + toInteger byte) 0 (Bytes.take 4 (Bytes.drop (4 * place) header))
-      sizes = map number [1 .. dimensions]
+  let field place = Bytes.foldl' (\n byte -> 256 * n + toInteger byte) 0 (Bytes.take 4 (Bytes.drop (4 * place) header))
+      sizes = map field [1 .. dimensions]
   when (Bytes.null body || product sizes /= toInteger (Bytes.length body)) $
     die (path ++ ": it has the sizes " ++ show sizes ++ ", and " ++ show (Bytes.length body) ++ " bytes of data")
-  tensor_from_data body (map fromInteger sizes) (ofDType Uint8)
+  fromBytes Uint8 (map fromInteger sizes) body
 
 foreign import ccall safe "gzopen" gzopen :: CString -> CString -> IO (Ptr ())
 foreign import ccall safe "gzread" gzread :: Ptr () -> Ptr Word8 -> CUInt -> IO CInt

@@ -2,10 +2,9 @@
 module Network (Network, newNetwork, namedParameters, logits) where
 
 import Control.Monad (forM_)
-import Foreign (ForeignPtr, Int64)
-import Torch.CAPI.Managed
+import Torch.CAPI.Prelude
 
-data Layer = Layer { weight :: ForeignPtr Tensor, bias :: ForeignPtr Tensor }
+data Layer = Layer { weight, bias :: T }
 
 data Network = Network { conv1, conv2, fc1, fc2 :: Layer }
 
@@ -25,7 +24,7 @@ newNetwork rows columns classes = Network
   <*> newLayer 128 [32 * (rows `div` 4) * (columns `div` 4)]
   <*> newLayer classes [128]
 
-namedParameters :: Network -> [(String, ForeignPtr Tensor)]
+namedParameters :: Network -> [(String, T)]
 namedParameters network =
   [ (name ++ "." ++ part, field (layer network))
   | (name, layer) <- [("conv1", conv1), ("conv2", conv2), ("fc1", fc1), ("fc2", fc2)]
@@ -33,9 +32,9 @@ namedParameters network =
   ]
 
 -- | From a batch of images whose pixels are bytes.
-logits :: Network -> ForeignPtr Tensor -> IO (ForeignPtr Tensor)
+logits :: Network -> T -> IO T
 logits network pixels =
-  div_ts pixels 255 >>= block (conv1 network) >>= block (conv2 network) >>= (`flatten_tl` 1)
+  block (conv1 network) (pixels / 255) >>= block (conv2 network) >>= (`flatten_tl` 1)
     >>= linear (fc1 network) >>= relu_t >>= linear (fc2 network)
   where
     linear (Layer w b) x = linear_ttt x w (Just b)

@@ -5,6 +5,7 @@
 module Tokenizer (Tokenizer, loadTokenizer, encode, decode) where
 
 import Control.Monad (forM, forM_, unless, zipWithM)
+import Data.Aeson (object, (.=))
 import Data.Array.Unboxed (Array, UArray, accumArray, listArray)
 import qualified Data.Array.Unboxed as A
 import Data.Bits (shiftL, xor, (.&.))
@@ -16,7 +17,7 @@ import Data.Foldable (find)
 import Data.IntMap.Strict (IntMap)
 import qualified Data.IntMap.Strict as IntMap
 import qualified Data.IntSet as IntSet
-import Data.List (isPrefixOf, mapAccumL, sortOn)
+import Data.List (groupBy, isPrefixOf, mapAccumL, sortOn)
 import Data.Maybe (fromMaybe, mapMaybe)
 import qualified Data.Set as Set
 import qualified Data.Text as T
@@ -27,11 +28,12 @@ import System.Directory (doesFileExist)
 import System.FilePath ((</>))
 
 data Tokenizer = Tokenizer
-  { byteTokens :: UArray Word8 Int
+  { byteTokens :: UArray Word8 Int -- ^ negative for a byte that has none, which is left out
   , merges :: IntMap Merge -- ^ by 'pairKey'
   , spellings :: IntMap ByteString -- ^ in the letters of 'alphabet'
   , added :: [(String, Int)] -- ^ matched whole before anything is split, the longest first
   , prefixSpace :: Bool
+  , singleDigits :: Bool -- ^ each digit is split off before anything else is
   }
 
 -- | The rank, of which the lowest goes first, and the token that the pair becomes.
@@ -65,16 +67,21 @@ loadTokenizer folder = do
 fromWhole :: FilePath -> IO Tokenizer
 fromWhole path = do
   file <- readDocument path
+  let (digits, splitter) = case list (root file ! "pre_tokenizer.pretokenizers") of
+        Just [one, other] | map (one !) ["type", "individual_digits"] == [String "Digits", Bool True] -> (True, other)
+        _ -> (False, root file ! "pre_tokenizer")
+      splitting = file { root = object ["pre_tokenizer" .= splitter] }
+  mapM_ (uncurry (expect splitting)) [("pre_tokenizer.type", [String "ByteLevel"]), ("pre_tokenizer.use_regex", [Bool True])]
   mapM_ (uncurry (expect file))
     [ ("model.type", [String "BPE"]), ("model.ignore_merges", [Bool False]), ("model.dropout", [Number 0])
-    , ("normalizer.type", []), ("pre_tokenizer.type", [String "ByteLevel"]), ("pre_tokenizer.use_regex", [Bool True])
+    , ("model.byte_fallback", [Bool False]), ("normalizer.type", [])
     , ("post_processor.type", [String "ByteLevel", String "TemplateProcessing"])
     , ("post_processor.special_tokens", [Object mempty]) ]
   vocabulary <- numbered file (root file ! "model.vocab")
   extra <- mapM (\token -> addedToken file (token ! "id") token) =<< setting file "added_tokens" list []
   pairs <- map pair <$> setting file "model.merges" list []
-  space <- setting file "pre_tokenizer.add_prefix_space" bool False
-  (\tokenizer -> tokenizer { prefixSpace = space }) <$> build path vocabulary extra pairs
+  space <- setting splitting "pre_tokenizer.add_prefix_space" bool False
+  (\tokenizer -> tokenizer { prefixSpace = space, singleDigits = digits }) <$> build path vocabulary extra pairs
   where
     -- Older files have "a b" where newer ones have ["a", "b"].
     pair (String both) = C.split ' ' (encodeUtf8 both)
@@ -111,7 +118,9 @@ addedToken file number token = do
 
 build :: FilePath -> [(ByteString, Int)] -> [(ByteString, Int)] -> [[ByteString]] -> IO Tokenizer
 build path vocabulary extra pairs = do
-  bytes <- forM alphabet $ \letter -> known (utf8 [letter])
+  -- Some vocabularies lack the control characters, and the bytes that no text in UTF-8 has.
+  bytes <- forM (zip [0 :: Int ..] alphabet) $ \(byte, letter) ->
+    if byte < 32 || byte > 126 then pure (fromMaybe (-1) (numberOf (utf8 [letter]))) else known (utf8 [letter])
   ranked <- zipWithM merge [1 ..] pairs
   -- A list of merges that was cut short would split words differently, with no other sign. Markers such as <pad> come
   -- from no merge either, but do not begin with a space.
@@ -125,14 +134,15 @@ build path vocabulary extra pairs = do
     , spellings = IntMap.fromList [(token, spelling) | (spelling, token) <- vocabulary]
     , added = sortOn (negate . length . fst) [(toString text, token) | (text, token) <- extra, not (B.null text)]
     , prefixSpace = False
+    , singleDigits = False
     }
   where
     -- There are three look-ups for each merge, which a hash table does several times as fast as a Map.
     bucket = (.&. 0xFFFF) . B.foldl' (\hash byte -> (hash `xor` fromIntegral byte) * 16777619) 0
     table = accumArray (flip (:)) [] (0, 0xFFFF) [(bucket (fst entry), entry) | entry <- vocabulary]
       :: Array Int [(ByteString, Int)]
-    known spelling = maybe (fail (path ++ ": the vocabulary lacks the token " ++ toString spelling)) pure $
-      lookup spelling (table A.! bucket spelling)
+    known spelling = maybe (fail (path ++ ": the vocabulary lacks the token " ++ toString spelling)) pure (numberOf spelling)
+    numberOf spelling = lookup spelling (table A.! bucket spelling)
     merge rank [left, right] =
       (,) <$> (pairKey <$> known left <*> known right) <*> (Merge rank <$> known (left <> right))
     merge rank _ = fail (path ++ ": merge " ++ show rank ++ " is not a pair of tokens")
@@ -144,7 +154,8 @@ encode tokenizer = go []
       plain (reverse before) ++ token : go [] (drop (length match) text)
     go before (char : rest) = go (char : before) rest
     go before [] = plain (reverse before)
-    plain = concatMap (mergeAll tokenizer . map (byteTokens tokenizer A.!) . B.unpack . utf8) . pieces . spaced
+    plain = concatMap merged . concatMap (pieces . spaced) . groupBy (\a b -> not (singleDigits tokenizer && any isNumber [a, b]))
+    merged = mergeAll tokenizer . filter (>= 0) . map (byteTokens tokenizer A.!) . B.unpack . utf8
     spaced text = [' ' | prefixSpace tokenizer, take 1 text `notElem` ["", " "]] ++ text
 
 data Kind = Letter | Digit | Blank | Other

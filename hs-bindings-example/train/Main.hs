@@ -16,8 +16,7 @@ import System.IO
 import Team
 import Text.Printf (printf)
 import Text.Read (readMaybe)
-import Torch.CAPI
-import Torch.CAPI.Managed
+import Torch.CAPI.Prelude
 
 data Settings = Settings { folder :: FilePath, checkpoint :: FilePath, epochs :: Int64 }
 
@@ -45,21 +44,16 @@ readSettings = do
   unless (null rest && null mistakes) $ die (concat mistakes ++ unlines ["unexpected " ++ show r | r <- rest] ++ usage)
   foldM (flip ($)) (Settings "/usr/share/datasets/fashion-mnist" "train.safetensors" 3) changes
 
--- | The value of a tensor that has one element.
-item :: Element a => ForeignPtr Tensor -> IO a
-item = fmap head . toList
-
 trainEpoch :: Team -> Network -> ForeignPtr Optimizer -> Split -> Int64 -> IO ()
 trainEpoch team network optimizer (Split pixels classes) epoch = withScope $ do
   -- The order and the rate go by the epoch alone, so a resumed run equals an unbroken one.
   manual_seed epoch
   optimizer_set_lr optimizer Nothing (max 1e-4 (4e-3 * 0.5 ^ (epoch - 1)))
-  batches <- tensor_size classes 0 >>= randperm_l >>= (`split_tl` 128)
+  batches <- (`split_tl` 128) =<< randperm_l (head (shape classes))
   forM_ (zip [1 :: Int ..] batches) $ \(step, batch) -> withScope $ do
-    (share, weight) <- shareOf team batch
-    scores <- logits network =<< index_select_tlt pixels 0 share
-    expected <- index_select_tlt classes 0 share
-    loss <- (`mul_ts` realToFrac weight) =<< cross_entropy_loss_tttl scores expected Nothing summed
+    let (share, weight) = shareOf team batch
+    scores <- logits network (pixels ! [pick share])
+    loss <- (* weight) <$> cross_entropy_loss_tttl scores (classes ! [pick share]) Nothing summed
     optimizer_zero_grad optimizer True
     tensor_backward loss Nothing Nothing False
     averageGradients team (parameters network)
@@ -69,7 +63,7 @@ trainEpoch team network optimizer (Split pixels classes) epoch = withScope $ do
   where
     summed = 2  -- ATen's number for that reduction
 
-parameters :: Network -> [ForeignPtr Tensor]
+parameters :: Network -> [T]
 parameters = map snd . namedParameters
 
 accuracy :: Network -> Split -> IO Double
@@ -77,7 +71,7 @@ accuracy network (Split pixels classes) = withScope $ inferenceMode $ do
   batches <- zip <$> split_tl pixels 250 <*> split_tl classes 250
   right <- forM batches $ \(batch, expected) -> withScope $
     logits network batch >>= (`argmax_tl` Just 1) >>= eq_tt expected >>= sum_t >>= item
-  (\count -> 100 * sum right / fromIntegral count) <$> tensor_size classes 0
+  pure (100 * sum right / fromIntegral (head (shape classes)))
 
 main :: IO ()
 main = handle (die . errorMessage) $ do
@@ -87,12 +81,11 @@ main = handle (die . errorMessage) $ do
   team <- joinTeam
   training <- loadSplit (folder settings) ["train"]
   test <- loadSplit (folder settings) ["t10k", "test"]
-  shapes <- mapM (fmap (drop 2) . tensor_sizes . images) [training, test]
   classes <- (+ 1) <$> (item =<< max_t (labels training))
   manual_seed 0
-  network <- case shapes of
-    [shape@[rows, columns], other] | shape == other && minimum shape >= 4 -> newNetwork rows columns classes
-    _ -> die (folder settings ++ ": the images must be of one size, and at least 4 by 4, but are " ++ show shapes)
+  network <- case map (drop 2 . shape . images) [training, test] of
+    [sizes@[rows, columns], other] | sizes == other && minimum sizes >= 4 -> newNetwork rows columns classes
+    shapes -> die (folder settings ++ ": the images must be of one size, and at least 4 by 4, but are " ++ show shapes)
   optimizer <- optimizer_new_adam (parameters network) 0 0.9 0.999 1e-8 0 False
 
   resuming <- doesFileExist (checkpoint settings)

@@ -4,8 +4,7 @@ module Team (Team, joinTeam, leaveTeam, leads, startTogether, shareOf, averageGr
 import Control.Monad (forM_, unless)
 import System.Environment (lookupEnv)
 import System.Exit (die)
-import Torch.CAPI
-import Torch.CAPI.Managed
+import Torch.CAPI.Prelude
 
 data Team = Team { group :: Maybe (ForeignPtr ProcessGroup), rank :: Int64, size :: Int64 }
 
@@ -24,7 +23,7 @@ leads :: Team -> Bool
 leads = (== 0) . rank
 
 -- | Given how many epochs this process has found to be done, and its parameters.
-startTogether :: Team -> Int64 -> [ForeignPtr Tensor] -> IO ()
+startTogether :: Team -> Int64 -> [T] -> IO ()
 startTogether team done parameters = forM_ (group team) $ \found -> do
   bounds <- fromList [2] [done, negate done]
   process_group_all_reduce found bounds ReduceMax
@@ -33,12 +32,11 @@ startTogether team done parameters = forM_ (group team) $ \found -> do
   process_group_broadcast_params found parameters 0
 
 -- | This process's part of a batch, and the weight that makes the mean of the parts' sums the mean of the batch.
-shareOf :: Team -> ForeignPtr Tensor -> IO (ForeignPtr Tensor, Double)
-shareOf team batch = do
-  count <- tensor_size batch 0
-  let edge index = count * index `div` size team
-  share <- narrow_tlll batch 0 (edge (rank team)) (edge (rank team + 1) - edge (rank team))
-  pure (share, fromIntegral (size team) / fromIntegral count)
+shareOf :: Team -> T -> (T, T)
+shareOf team batch = (batch ! [edge (rank team) ... edge (rank team + 1)], number (size team) / number count)
+  where
+    count = head (shape batch)
+    edge index = count * index `div` size team
 
-averageGradients :: Team -> [ForeignPtr Tensor] -> IO ()
+averageGradients :: Team -> [T] -> IO ()
 averageGradients team parameters = forM_ (group team) $ \found -> process_group_average_grads found parameters Nothing

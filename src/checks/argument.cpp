@@ -1,6 +1,16 @@
 #include "checks/argument.h"
 
 namespace capi::checks {
+namespace {
+
+at::Tensor readable(const at::Tensor& given) {
+  if (!given.is_cpu() || given.layout() != at::kStrided) return {};
+  if (!given.has_storage() || given.is_quantized() || given._is_zerotensor()) return {};
+  if (given.has_names()) return given.detach().rename(std::nullopt);
+  return given.requires_grad() ? given.detach() : given;
+}
+
+}  // namespace
 
 const at::Tensor* Argument::tensor() const {
   if (!value.isTensor()) return nullptr;
@@ -9,11 +19,11 @@ const at::Tensor* Argument::tensor() const {
 }
 
 at::Tensor Argument::values() const {
-  const at::Tensor* const given = tensor();
-  if (given == nullptr || !given->is_cpu() || given->layout() != at::kStrided) return {};
-  if (!given->has_storage() || given->is_quantized() || given->_is_zerotensor()) return {};
-  if (given->has_names()) return given->detach().rename(std::nullopt);
-  return given->requires_grad() ? given->detach() : *given;
+  return tensor() != nullptr ? readable(runtime::without_gradient_wrappers(*tensor())) : at::Tensor();
+}
+
+at::Tensor Argument::elements() const {
+  return tensor() != nullptr ? readable(runtime::without_wrappers(*tensor())) : at::Tensor();
 }
 
 std::optional<std::vector<int64_t>> Argument::integers() const {

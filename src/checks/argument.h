@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/base/refusals.h"
+#include "runtime/base/transformed.h"
 
 namespace capi::checks {
 
@@ -22,6 +23,9 @@ struct Argument {
 
   // A tensor whose values can be read on the CPU with no effect on autograd; undefined for any other.
   [[nodiscard]] at::Tensor values() const;
+
+  // The same for a check of each element alone. Under vmap it has those of all the samples.
+  [[nodiscard]] at::Tensor elements() const;
 
   // Of an integer, a list of them or such a tensor; nothing if they cannot be read.
   [[nodiscard]] std::optional<std::vector<int64_t>> integers() const;

@@ -37,7 +37,7 @@ bool lowest_meets(const Argument& one, const Argument& other, Test test) {
 }  // namespace
 
 void indices(const Argument& tensor, int64_t lowest, Figure end) {
-  const at::Tensor given = tensor.values();
+  const at::Tensor given = tensor.elements();
   if (!end || !has_integers(given) || !given.is_signed()) return;
   const auto [low, high] = given.aminmax();
   for (const int64_t index : {low.item<int64_t>(), high.item<int64_t>()}) {
@@ -47,7 +47,7 @@ void indices(const Argument& tensor, int64_t lowest, Figure end) {
 }
 
 void finite(const Argument& tensor) {
-  const at::Tensor given = tensor.values();
+  const at::Tensor given = tensor.elements();
   // No kernel that has this check takes a dtype of one byte, and isfinite does not either.
   if (!given.defined() || given.element_size() == 1) return;
   if (given.dim() > 0 && given.size(-1) > 1 && !given.isfinite().all().item<bool>()) {
@@ -56,7 +56,7 @@ void finite(const Argument& tensor) {
 }
 
 void no_nan(const Argument& tensor) {
-  const at::Tensor given = tensor.values();
+  const at::Tensor given = tensor.elements();
   if (given.defined() && given.isnan().any().item<bool>()) tensor.refuse("has a NaN, but must hold numbers");
 }
 

@@ -1,5 +1,5 @@
 # Every build compiles the harnesses, so that they do not rot. Only scripts/fuzz links them, with clang.
-set(formats safetensors pickle zip aoti program)
+set(formats safetensors pickle zip numpy aoti program)
 list(TRANSFORM formats APPEND _fuzz.cpp OUTPUT_VARIABLE harnesses)
 add_library(fuzz_settings INTERFACE)
 target_include_directories(fuzz_settings INTERFACE .. ../../src)
@@ -14,7 +14,7 @@ endif()
 
 find_package(ZLIB REQUIRED)
 file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ../../src/runtime/weights/*.cpp)
-list(FILTER parsers EXCLUDE REGEX "/(weights_[a-z]*|value_files)\\.cpp$")
+list(FILTER parsers EXCLUDE REGEX "/(weights_[a-z]*|save_[a-z]*|value_files)\\.cpp$")
 foreach(name bounds graph_keeper nested_values refusals schema_call value)
   list(APPEND parsers ../../src/runtime/base/${name}.cpp)
 endforeach()

@@ -1,6 +1,7 @@
 // C++ closures as the C callbacks of either layer.
 #pragma once
 
+#include <ATen/core/functional.h>
 #include <c10/core/GradMode.h>
 
 #include <functional>
@@ -41,6 +42,21 @@ capi_error* give(const Tensors& tensors, typename TypeParam::Tensor** items, int
   for (int64_t i = 0; i < *count; ++i) EXPECT_OK(give<TypeParam>(tensors[i], &(*items)[i]));
   return nullptr;
 }
+
+template <class TypeParam>
+using FunctionClosure =
+    Closure<capi_error*(const typename TypeParam::Tensor*, int64_t, typename TypeParam::Tensor**, int64_t*)>;
+
+template <class TypeParam>
+FunctionClosure<TypeParam>* new_function(std::function<Tensors(const Tensors&)> body) {
+  return new FunctionClosure<TypeParam>{[body = std::move(body)](const auto* inputs, int64_t count, auto** outputs, int64_t* results) {
+    return give<TypeParam>(body(c10::fmap(std::vector(inputs, inputs + count), tensor_behind<TypeParam>)), outputs, results);
+  }};
+}
+
+// A function from Tensors to Tensors, as the three arguments of a tensor_function.
+#define FUNCTION(...) \
+  FunctionClosure<TypeParam>::call, new_function<TypeParam>(__VA_ARGS__), FunctionClosure<TypeParam>::destroy
 
 template <class TypeParam>
 using HookClosure = Closure<capi_error*(typename TypeParam::Tensor, typename TypeParam::Tensor*)>;

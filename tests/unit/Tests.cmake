@@ -6,7 +6,7 @@ foreach(folder core unmanaged torchscript)
 endforeach()
 
 add_libtorch_tests(runtime unit/base unit/memory unit/tensor unit/autograd unit/weights unit/optim unit/models
-  unit/program)
+  unit/profiler unit/program)
 target_sources(runtime_tests PRIVATE ../src/runtime/memory/block_cache.cpp
   ../src/runtime/memory/headroom.cpp ../src/runtime/models/aoti_inputs.cpp)
 target_include_directories(runtime_tests PRIVATE ../src)

@@ -23,3 +23,12 @@
     Returns the address of a strided tensor's first element on the tensor's own device. The address is valid until the
     tensor is resized, lazily cloned or freed. A tensor that is a lazy (copy-on-write) clone gets its own copy of the
     data first. Fails for a lazily conjugated or negated tensor, because its memory does not hold its actual values.
+
+- declare: tensor_from_number(scalar number) -> (tensor result)
+  doc: >-
+    Returns a tensor with no dimensions that behaves as a Python number does in arithmetic. It can be combined with a
+    tensor on any device, and does not widen that tensor's dtype. A binding can use it for the literals of its operators.
+
+- declare: tensor_is_number(tensor self) -> (bool is_number)
+  doc: Returns whether the tensor came from tensor_from_number.
+  constant_time: true

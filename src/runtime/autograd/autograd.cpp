@@ -9,6 +9,7 @@
 #include "runtime/base/graph_keeper.h"
 #include "runtime/base/optional_tensors.h"
 #include "runtime/base/refusals.h"
+#include "runtime/base/transformed.h"
 
 namespace capi::runtime {
 namespace {
@@ -47,7 +48,10 @@ void check_inputs(at::TensorList inputs) {
 
 bool tensor_requires_grad(const at::Tensor& self) { return self.requires_grad(); }
 
-void tensor_set_requires_grad(const at::Tensor& self, bool requires_grad) { self.requires_grad_(requires_grad); }
+void tensor_set_requires_grad(const at::Tensor& self, bool requires_grad) {
+  refuse_in_a_transform("Setting requires_grad");
+  self.requires_grad_(requires_grad);
+}
 
 at::Tensor tensor_grad(const at::Tensor& self) { return self.grad(); }
 
@@ -75,6 +79,7 @@ void tensor_backward(const at::Tensor& self, const std::optional<at::Tensor>& gr
                      std::optional<bool> retain_graph, bool create_graph) {
   if (gradient) check_gradient("gradient", self, *gradient);
   refuse_in_a_capture("A backward pass");
+  refuse_in_a_transform("Accumulating gradients");
   const BackwardPass pass;
   torch::autograd::backward({self}, {gradient.value_or(at::Tensor())}, retain_graph, create_graph);
 }
@@ -84,6 +89,7 @@ void autograd_backward(at::TensorList outputs, at::TensorList inputs, const Opti
   const std::vector<at::Tensor> gradients = checked_gradients(outputs, grad_outputs);
   check_inputs(inputs);
   refuse_in_a_capture("A backward pass");
+  refuse_in_a_transform("Accumulating gradients");
   const BackwardPass pass;
   torch::autograd::backward(outputs.vec(), gradients, retain_graph, create_graph, inputs.vec());
 }

@@ -12,6 +12,7 @@
 #include "runtime/autograd/autograd_ctx.h"
 #include "runtime/base/optional_tensors.h"
 #include "runtime/base/refusals.h"
+#include "runtime/base/transformed.h"
 
 namespace capi::runtime {
 namespace {
@@ -196,6 +197,7 @@ Contents& during_forward(AutogradCtx& self) {
 
 Tensors autograd_apply(std::string_view name, const OptionalTensors& inputs, AutogradPass forward,
                        AutogradPass backward) {
+  refuse_in_a_transform("A custom function");
   const Tensors arguments = with_undefined(inputs);
   const auto step = make_step<HostStep>(name, std::move(backward));
   const bool recorded = c10::GradMode::is_enabled() && autograd::any_variable_requires_grad(arguments);

@@ -1,6 +1,8 @@
 // Between tensors and the host's own memory.
 #include "declared/tensor/tensor_data.h"
 
+#include <ATen/ScalarOps.h>
+#include <c10/core/InferenceMode.h>
 #include <ATen/ops/empty.h>
 #include <c10/core/GradMode.h>
 #include <c10/util/safe_numerics.h>
@@ -16,6 +18,7 @@
 #include "runtime/base/capturing.h"
 #include "runtime/base/devices.h"
 #include "runtime/base/refusals.h"
+#include "runtime/base/transformed.h"
 #include "runtime/base/sparse_parts.h"
 
 namespace capi::runtime {
@@ -114,6 +117,7 @@ at::Tensor tensor_from_data(Bytes data, at::IntArrayRef sizes, at::TensorOptions
   }
   // A trace would record the allocation but not the data. This way the tensor becomes a constant of the trace.
   const c10::impl::ExcludeDispatchKeyGuard not_traced(c10::DispatchKey::Tracer);
+  const OutsideTransforms plain;
   const bool on_host = options.device().is_cpu();
   at::Tensor tensor = at::empty(sizes, options.requires_grad(false).device(on_host ? options.device() : at::kCPU));
   if (needed > 0) std::memcpy(tensor.mutable_data_ptr(), data.data(), data.size());
@@ -121,6 +125,14 @@ at::Tensor tensor_from_data(Bytes data, at::IntArrayRef sizes, at::TensorOptions
   if (options.requires_grad()) tensor.set_requires_grad(true);
   return tensor;
 }
+
+at::Tensor tensor_from_number(const at::Scalar& number) {
+  // A host may keep it as a constant, and use it in any mode.
+  const c10::InferenceMode not_inference(false);
+  return at::native::wrapped_scalar_tensor(number);
+}
+
+bool tensor_is_number(const at::Tensor& self) { return self.unsafeGetTensorImpl()->is_wrapped_number(); }
 
 at::Tensor tensor_from_buffer(Buffer data, at::IntArrayRef sizes, std::optional<at::IntArrayRef> strides,
                               at::TensorOptions options, HostContext deleter) {
@@ -149,6 +161,9 @@ at::Tensor tensor_from_buffer(Buffer data, at::IntArrayRef sizes, std::optional<
 }
 
 void tensor_copy_to(const at::Tensor& self, Buffer destination) {
+  const OutsideTransforms plain;
+  const at::Tensor values = without_gradient_wrappers(self);
+  if (is_batched(values)) throw InvalidArgument("self", "has other values for each sample of autograd_vmap");
   if (self.is_nested())
     throw InvalidArgument("self", "is nested, and has no one shape; call to_padded_tensor first");
   const int64_t needed = tensor_nbytes(self);
@@ -156,7 +171,7 @@ void tensor_copy_to(const at::Tensor& self, Buffer destination) {
     throw InvalidArgument("destination", "has ", destination.size(), " bytes, but the tensor takes ", needed);
   }
   const at::NoGradGuard no_grad;
-  const at::Tensor source = as_bits(with_real_values(self));
+  const at::Tensor source = as_bits(with_real_values(values));
   if (needed == 0) return;
   before_reading_memory(source.storage());
   const bool ready = source.is_cpu() && source.is_contiguous();
@@ -168,6 +183,8 @@ void tensor_copy_to(const at::Tensor& self, Buffer destination) {
 }
 
 void* tensor_data_ptr(const at::Tensor& self) {
+  if (!without_wrappers(self).is_same(self))
+    throw InvalidArgument("self", "has no block of memory: it comes from inside autograd_jvp, autograd_vjp or autograd_vmap");
   if (self.layout() != at::kStrided || self.is_meta() || self._is_zerotensor()) {
     throw InvalidArgument("self",
                           "has no block of memory: it is sparse, opaque, implicit zeros or on the meta device");

@@ -25,29 +25,51 @@ struct Piece {
 
 bool is_checked(const BlobRead& read) { return read.blob->crc && std::ssize(read.destination) == read.blob->size; }
 
-void inflate_into(const Blob& blob, std::span<std::byte> destination) {
-  z_stream stream{};
-  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
-  const auto end = c10::make_scope_exit([&] { inflateEnd(&stream); });
-  const int64_t stored = blob.deflated_size.value_or(0);
-  std::string input;
-  Bytef no_room = 0;  // zlib wants an address even for no output
-  int status = Z_OK;
-  while (status == Z_OK) {
-    if (const auto taken = static_cast<int64_t>(stream.total_in); stream.avail_in == 0) {
-      input = blob.source->read_string(blob.offset + taken, std::min(kPieceSize, stored - taken), "a record");
-      stream.next_in = reinterpret_cast<Bytef*>(input.data());
-      stream.avail_in = input.size();
+class Inflater {
+ public:
+  explicit Inflater(const Blob& blob) : blob_(blob) {
+    if (inflateInit2(&stream_, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
+  }
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+  ~Inflater() { inflateEnd(&stream_); }
+
+  // Fills the destination. The last one must take all that is left.
+  void read(std::span<std::byte> destination, bool is_last) {
+    const uLong before = stream_.total_out;
+    const auto rest = [&] { return destination.subspan(stream_.total_out - before); };
+    while (status_ == Z_OK && (is_last || !rest().empty())) step(rest());
+    if (status_ == Z_MEM_ERROR) throw std::bad_alloc();
+    if (!rest().empty() || (is_last && status_ != Z_STREAM_END))
+      throw blob_.source->error("is corrupt: the record at byte ", blob_.offset, " does not inflate to its size");
+  }
+
+ private:
+  void step(std::span<std::byte> room) {
+    if (const auto taken = static_cast<int64_t>(stream_.total_in); stream_.avail_in == 0) {
+      // The first piece is small, since only a header may be wanted.
+      const int64_t size = std::min(taken == 0 ? 4096 : kPieceSize, blob_.deflated_size.value_or(0) - taken);
+      input_ = blob_.source->read_string(blob_.offset + taken, size, "a record");
+      stream_.next_in = reinterpret_cast<Bytef*>(input_.data());
+      stream_.avail_in = input_.size();
     }
-    const std::span<std::byte> rest = destination.subspan(stream.total_out);
-    stream.next_out = rest.empty() ? &no_room : reinterpret_cast<Bytef*>(rest.data());
-    stream.avail_out = std::min<size_t>(rest.size(), UINT32_MAX);
-    status = inflate(&stream, Z_NO_FLUSH);
+    stream_.next_out = room.empty() ? &no_room_ : reinterpret_cast<Bytef*>(room.data());
+    stream_.avail_out = std::min<size_t>(room.size(), UINT32_MAX);
+    status_ = inflate(&stream_, Z_NO_FLUSH);
   }
-  if (status == Z_MEM_ERROR) throw std::bad_alloc();
-  if (status != Z_STREAM_END || stream.total_out != destination.size()) {
-    throw blob.source->error("is corrupt: the record at byte ", blob.offset, " does not inflate to its size");
-  }
+
+  const Blob& blob_;
+  z_stream stream_{};
+  std::string input_;
+  Bytef no_room_ = 0;  // zlib wants an address even for no output
+  int status_ = Z_OK;
+};
+
+void inflate_into(const Blob& blob, std::span<std::byte> destination) {
+  Inflater inflater(blob);
+  std::vector<std::byte> header(blob.deflated_header);
+  inflater.read(header, false);
+  inflater.read(destination, true);
 }
 
 // One call for all the pages costs less than a fault for each. Huge pages would cost less still, but far more in a
@@ -71,6 +93,9 @@ void read_piece(Piece& piece) {
     blob.source->read(blob.offset + piece.read->from + piece.offset, bytes, "a tensor");
   }
   if (is_checked(*piece.read)) piece.crc = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  if (blob.swapped_unit < 2) return;
+  for (auto number = bytes.begin(); number != bytes.end(); number += blob.swapped_unit)
+    std::reverse(number, number + blob.swapped_unit);
 }
 
 // Threads of our own, since at::parallel_for runs on one unless its caller is compiled with LibTorch's OpenMP.
@@ -97,7 +122,7 @@ void check_sums(const std::vector<Piece>& pieces) {
   for (const Piece& piece : pieces) {
     if (!is_checked(*piece.read)) continue;
     const Blob& blob = *piece.read->blob;
-    crc = piece.offset == 0 ? piece.crc : crc32_combine(crc, piece.crc, piece.size);
+    crc = crc32_combine(piece.offset == 0 ? blob.crc_of_header : crc, piece.crc, piece.size);
     if (piece.offset + piece.size == blob.size && crc != blob.crc) {
       throw blob.source->error(
           "is corrupt, or was edited in place as torch.load(mmap=True) can do: the record at byte ", blob.offset,
@@ -118,6 +143,14 @@ void read_blobs(const std::vector<BlobRead>& reads) {
   }
   read_pieces(pieces);
   check_sums(pieces);
+}
+
+std::string read_start(const Blob& blob, int64_t size) {
+  size = std::min(size, blob.size);
+  if (!blob.deflated_size) return blob.source->read_string(blob.offset, size, "a record");
+  std::string bytes(size, '\0');
+  Inflater(blob).read(std::as_writable_bytes(std::span(bytes)), false);
+  return bytes;
 }
 
 std::string read_blob(const Blob& blob) {

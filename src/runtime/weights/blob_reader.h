@@ -19,4 +19,7 @@ void read_blobs(const std::vector<BlobRead>& reads);
 
 std::string read_blob(const Blob& blob);
 
+// At most that many of its first bytes, unchecked.
+std::string read_start(const Blob& blob, int64_t size);
+
 }  // namespace capi::runtime::weights

@@ -4,6 +4,7 @@
 
 #include "runtime/weights/json.h"
 #include "runtime/weights/limits.h"
+#include "runtime/weights/numpy.h"
 #include "runtime/weights/pickle/checkpoint.h"
 #include "runtime/weights/safetensors.h"
 
@@ -36,7 +37,7 @@ FileError foreign(const Source& source, std::string_view start, const char* want
       {"<", "a web page or XML, as a download that failed leaves"},
       {"GGUF", "a GGUF file, which is not supported"},
       {"\x89HDF", "an HDF5 file, which is not supported"},
-      {"\x93NUMPY", "a NumPy array, which is not supported"},
+      {kNpyStart, "a NumPy array; load it with weights_load"},
       {"\x1F\x8B", "compressed with gzip; unpack it first"},
       {"\xFF\xFE", "text in UTF-16; an index must be in UTF-8"},
       {"\xFE\xFF", "text in UTF-16; an index must be in UTF-8"}};
@@ -66,13 +67,15 @@ bool is_safetensors(std::string_view start) {
 
 Catalog read_one_file(const SharedSource& source, Checksums checksums) {
   const std::string start = start_of(*source);
+  if (start.starts_with(kNpyStart)) return read_npy(source);
   if (is_safetensors(start)) return read_safetensors(source);
   Catalog catalog(source);
   const auto find_tensors = [&](const Storages& storages, const Pickle& pickle) {
     catalog = catalog_of_checkpoint(source, storages, pickle);
   };
-  if (start.starts_with(kZipStart)) {
+  if (start.starts_with(kZipStart) || start.starts_with(kZipEnd)) {
     const Zip zip(source, checksums);
+    if (!zip.has("data.pkl") && !zip.has("archive_format") && is_npz(zip)) return read_npz(source, zip);
     if (zip.has("constants.pkl")) {
       throw source->error(
           "is a TorchScript model; load it with script_module_load, or with archive_load_tensors if torch::save "
@@ -82,7 +85,7 @@ Catalog read_one_file(const SharedSource& source, Checksums checksums) {
   } else if (starts_like_torch_pickles(start)) {
     open_torch_pickles(source, find_tensors);
   } else {
-    throw foreign(*source, start, "safetensors, an index of shards or what torch.save writes");
+    throw foreign(*source, start, "safetensors, an index of shards, NumPy's or what torch.save writes");
   }
   return catalog;
 }

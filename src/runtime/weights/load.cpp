@@ -8,11 +8,14 @@
 #include <ATen/ops/_validate_sparse_coo_tensor_args.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/empty_strided.h>
+#include <ATen/ops/from_blob.h>
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 #include "runtime/weights/blob_reader.h"
+#include "runtime/weights/safetensors.h"
 
 namespace capi::runtime::weights {
 namespace {
@@ -21,13 +24,13 @@ int64_t element_size(const Part& part) { return static_cast<int64_t>(c10::elemen
 
 class Loader {
  public:
-  Loader(const Catalog& catalog, std::span<const Entry> entries, bool whole_storages, at::Device device)
-      : catalog_(catalog), device_(device) {
+  Loader(const Catalog& catalog, std::span<const Entry> entries, bool whole_storages, at::Device device, Loading how)
+      : catalog_(catalog), device_(device), how_(how) {
     for (const Entry& entry : entries) {
       check_loadable(catalog, entry);
       if (entry.quantization && device.is_meta())
         throw InvalidArgument("device", "is meta, but ", excerpt(entry.name), " is quantized");
-      for (const Part& part : entry.parts) want(part, whole_storages);
+      for (const Part& part : entry.parts) want(part, entry.quantization ? part.dtype : loaded_dtype(part), whole_storages);
     }
     read();
   }
@@ -48,10 +51,17 @@ class Loader {
     const Blob* blob;
     int64_t begin;
     int64_t end;
+    at::ScalarType from = at::kByte;  // these two differ where it is converted
+    at::ScalarType to = at::kByte;
+    int64_t alignment = 1;
     at::Tensor bytes{};
   };
 
-  void want(const Part& part, bool whole) {
+  [[nodiscard]] at::ScalarType loaded_dtype(const Part& part) const {
+    return at::isFloatingType(part.dtype) && part.dtype != kPackedPairs ? how_.dtype.value_or(part.dtype) : part.dtype;
+  }
+
+  void want(const Part& part, at::ScalarType dtype, bool whole) {
     if (!part.blob) return;
     constexpr int64_t kLargestElement = 16;
     Window window{part.blob.get(), 0, part.blob->size};
@@ -60,36 +70,63 @@ class Loader {
       window = {part.blob.get(), first / kLargestElement * kLargestElement,
                 first + part.bytes_spanned().value_or(0)};
     }
-    const auto [place, is_new] = places_.emplace(window.blob, windows_.size());
+    if (dtype != part.dtype) std::tie(window.from, window.to) = std::pair(part.dtype, dtype);
+    const auto [place, is_new] = shared_.emplace(std::pair(window.blob, dtype != part.dtype ? part.dtype : at::kByte), windows_.size());
+    places_[&part] = place->second;
     Window& kept = is_new ? windows_.emplace_back(window) : windows_[place->second];
+    kept.alignment = std::max(kept.alignment, element_size(part));
     kept.begin = std::min(kept.begin, window.begin);
     kept.end = std::max(kept.end, window.end);
   }
 
-  // For another device they pass through the host one at a time, so that it needs room only for the largest.
+  static at::Tensor new_bytes(int64_t count, at::Device device) {
+    return at::empty({count}, at::TensorOptions(at::kByte).device(device));
+  }
+
+  static BlobRead read_of(const Window& window, const at::Tensor& into) {
+    return {window.blob, window.begin, {static_cast<std::byte*>(into.mutable_data_ptr()), into.nbytes()}};
+  }
+
+  // Undefined if the bytes must be read after all.
+  at::Tensor mapped(const Blob& blob, int64_t alignment) {
+    if (blob.deflated_size || blob.swapped_unit > 1 || blob.size == 0 || blob.offset % alignment != 0) return {};
+    const auto [known, is_new] = mappings_.try_emplace(blob.source.get());
+    if (is_new) known->second = blob.source->map();
+    if (!known->second) return {};
+    return at::from_blob(known->second.get() + blob.offset, {blob.size}, [pages = known->second](void* /*data*/) {}, at::kByte);
+  }
+
+  // Those for another device or dtype pass through the host one at a time, so that it needs room only for the largest.
   void read() {
-    const auto on = [](at::Device device) { return at::TensorOptions(at::kByte).device(device); };
     std::vector<BlobRead> reads;
     for (Window& window : windows_) {
-      window.bytes = at::empty({window.end - window.begin}, on(device_));
-      if (device_.is_meta()) continue;
-      const at::Tensor host = device_.is_cpu() ? window.bytes : at::empty(window.bytes.sizes(), on(at::kCPU));
-      const std::span<std::byte> block(static_cast<std::byte*>(host.mutable_data_ptr()), host.nbytes());
-      reads.push_back({window.blob, window.begin, block});
-      if (device_.is_cpu()) continue;
-      read_blobs(std::exchange(reads, {}));
-      window.bytes.copy_(host);
+      const int64_t size = window.end - window.begin;
+      if (how_.mapped) window.bytes = mapped(*window.blob, window.alignment);
+      if (window.bytes.defined()) continue;
+      const int64_t count = size / static_cast<int64_t>(c10::elementSize(window.from));
+      window.bytes = new_bytes(count * static_cast<int64_t>(c10::elementSize(window.to)), device_);
+      if (device_.is_meta() || count == 0) continue;
+      if (device_.is_cpu() && window.from == window.to) {
+        reads.push_back(read_of(window, window.bytes));
+        continue;
+      }
+      const at::Tensor host = new_bytes(size, at::kCPU);
+      read_blobs({read_of(window, host)});
+      const int64_t whole_elements = count * static_cast<int64_t>(c10::elementSize(window.from));
+      window.bytes.view(window.to).copy_(host.narrow(0, 0, whole_elements).view(window.from));
     }
     read_blobs(reads);
   }
 
   [[nodiscard]] at::TensorOptions options(const Part& part) const {
-    return at::TensorOptions(part.dtype).device(device_);
+    const Window* const window = part.blob ? &windows_[places_.at(&part)] : nullptr;
+    const at::ScalarType dtype = window == nullptr ? loaded_dtype(part) : window->from != window->to ? window->to : part.dtype;
+    return at::TensorOptions(dtype).device(device_);
   }
 
   // Not by set_, which lacks a kernel for some dtypes.
   [[nodiscard]] at::Tensor placed(at::Tensor tensor, const Part& part) const {
-    const Window& window = windows_[places_.at(part.blob.get())];
+    const Window& window = windows_[places_.at(&part)];
     c10::TensorImpl& impl = *tensor.unsafeGetTensorImpl();
     impl.set_storage_keep_dtype(window.bytes.storage());
     impl.set_sizes_and_strides(part.sizes, part.strides, part.offset - (window.begin / element_size(part)));
@@ -130,8 +167,11 @@ class Loader {
 
   const Catalog& catalog_;
   at::Device device_;
+  Loading how_;
   std::vector<Window> windows_;
-  std::unordered_map<const Blob*, size_t> places_;
+  std::map<std::pair<const Blob*, at::ScalarType>, size_t> shared_;
+  std::unordered_map<const Part*, size_t> places_;
+  std::unordered_map<const Source*, std::shared_ptr<std::byte>> mappings_;
 };
 
 }  // namespace
@@ -142,8 +182,8 @@ void check_loadable(const Catalog& catalog, const Entry& entry) {
       c10::str("the tensor ", excerpt(entry.name), " in '", catalog.source->name(), "' ", entry.obstacle));
 }
 
-std::vector<at::Tensor> load_all(const Catalog& catalog, at::Device device) {
-  const Loader loader(catalog, catalog.entries(), true, device);
+std::vector<at::Tensor> load_all(const Catalog& catalog, at::Device device, Loading how) {
+  const Loader loader(catalog, catalog.entries(), true, device, how);
   std::vector<at::Tensor> tensors;
   tensors.reserve(catalog.entries().size());
   for (const Entry& entry : catalog.entries()) tensors.push_back(loader.build(entry));
@@ -151,7 +191,7 @@ std::vector<at::Tensor> load_all(const Catalog& catalog, at::Device device) {
 }
 
 at::Tensor load_one(const Catalog& catalog, const Entry& entry, at::Device device) {
-  return Loader(catalog, {&entry, 1}, false, device).build(entry);
+  return Loader(catalog, {&entry, 1}, false, device, {}).build(entry);
 }
 
 }  // namespace capi::runtime::weights

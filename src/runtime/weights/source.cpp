@@ -1,6 +1,7 @@
 #include "runtime/weights/source.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,10 +45,20 @@ void read_fully(const Source& source, const Descriptor& file, int64_t offset, st
   }
 }
 
+std::shared_ptr<std::byte> map_privately(const Source& source, const Descriptor& file) {
+  const auto size = static_cast<size_t>(source.size());
+  void* const start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, file.get(), 0);
+  if (start == MAP_FAILED && errno == ENOMEM) throw std::bad_alloc();
+  if (start == MAP_FAILED) throw source.error("cannot be mapped: ", last_system_error(), "; use weights_load");
+  return {static_cast<std::byte*>(start), [size](std::byte* pages) { munmap(pages, size); }};
+}
+
 class File final : public Source {
  public:
   File(const std::string& path, OpenFile file)
       : Source(path, file.status.st_size), descriptor_(std::move(file.descriptor)) {}
+
+  [[nodiscard]] std::shared_ptr<std::byte> map() const override { return map_privately(*this, descriptor_); }
 
  private:
   void read_within(int64_t offset, std::span<std::byte> destination) const override {
@@ -66,16 +77,22 @@ class ReopenedFile final : public Source {
     absolute_ = resolved.data();
   }
 
+  [[nodiscard]] std::shared_ptr<std::byte> map() const override { return map_privately(*this, reopen()); }
+
  private:
   // A new file may get the inode of one that was deleted.
   static auto identity(const struct stat& status) {
     return std::tuple(status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
   }
 
-  void read_within(int64_t offset, std::span<std::byte> destination) const override {
-    const OpenFile file = open_regular(absolute_, name());
+  [[nodiscard]] Descriptor reopen() const {
+    OpenFile file = open_regular(absolute_, name());
     if (identity(file.status) != identity(status_)) throw error("has been replaced since it was opened");
-    read_fully(*this, file.descriptor, offset, destination);
+    return std::move(file.descriptor);
+  }
+
+  void read_within(int64_t offset, std::span<std::byte> destination) const override {
+    read_fully(*this, reopen(), offset, destination);
   }
 
   struct stat status_;

@@ -34,6 +34,9 @@ class Source {
   void read(int64_t offset, std::span<std::byte> destination, std::string_view what) const;
   [[nodiscard]] std::string read_string(int64_t offset, int64_t size, std::string_view what) const;
 
+  // All the bytes, in pages that are the file's until they are written to. nullptr if it is no file.
+  [[nodiscard]] virtual std::shared_ptr<std::byte> map() const { return nullptr; }
+
  private:
   virtual void read_within(int64_t offset, std::span<std::byte> destination) const = 0;
 

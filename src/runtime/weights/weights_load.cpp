@@ -3,6 +3,7 @@
 #include "runtime/base/named_tensors.h"
 #include "runtime/weights/formats.h"
 #include "runtime/weights/load.h"
+#include "runtime/weights/safetensors.h"
 #include "runtime/weights/weights_file.h"
 
 namespace capi::runtime {
@@ -20,8 +21,8 @@ Ref<WeightsFile> open_weights(std::string_view path, weights::Checksums checksum
   return c10::make_intrusive<WeightsFile>(weights::read_catalog(weights::open_file(std::string(path)), checksums));
 }
 
-NamedTensors all_of(WeightsFile& file, std::optional<at::Device> device) {
-  return {weights_file_names(file), weights::load_all(file.catalog, device.value_or(at::kCPU))};
+NamedTensors all_of(WeightsFile& file, std::optional<at::Device> device, weights::Loading how = {}) {
+  return {weights_file_names(file), weights::load_all(file.catalog, device.value_or(at::kCPU), how)};
 }
 
 }  // namespace
@@ -32,6 +33,16 @@ NamedTensors weights_load(std::string_view path, std::optional<at::Device> devic
 
 NamedTensors weights_load_unverified(std::string_view path, std::optional<at::Device> device) {
   return all_of(*weights_file_open_unverified(path), device);
+}
+
+NamedTensors weights_load_mapped(std::string_view path) {
+  return all_of(*weights_file_open_unverified(path), at::kCPU, {.mapped = true});
+}
+
+NamedTensors weights_load_converted(std::string_view path, at::ScalarType dtype, std::optional<at::Device> device) {
+  if (!at::isFloatingType(dtype) || dtype == weights::kPackedPairs)
+    throw InvalidArgument("dtype", "is ", c10::getDtypeNames(dtype).first, ", not a floating-point dtype to convert to");
+  return all_of(*weights_file_open(path), device, {.dtype = dtype});
 }
 
 Ref<WeightsFile> weights_file_open(std::string_view path) { return open_weights(path, weights::Checksums::Verify); }

@@ -21,7 +21,7 @@ std::string read_directory(const Source& source) {
   const int64_t tail_size =
       std::min(source.size(), kLocatorSize + kEndSize + UINT16_MAX);  // with the longest comment
   const std::string tail = source.read_string(source.size() - tail_size, tail_size, "its end");
-  const size_t end = tail_size < kEndSize ? std::string::npos : tail.rfind("PK\5\6", tail_size - kEndSize);
+  const size_t end = tail_size < kEndSize ? std::string::npos : tail.rfind(kZipEnd, tail_size - kEndSize);
   if (end == std::string::npos)
     throw source.error("is cut short or corrupt: it is a zip archive with no directory at its end");
   int64_t size = little_endian<uint32_t>(tail, end + 12);
@@ -95,9 +95,17 @@ std::vector<std::string> Zip::names_in(const std::string& folder) const {
   return names;
 }
 
-Blob Zip::record(const std::string& name) const {
-  const std::string what = "the record " + excerpt(name);
-  const auto found = records_.find(folder_ + name);
+std::vector<std::string> Zip::paths() const {
+  std::vector<std::string> all;
+  all.reserve(records_.size());
+  for (const auto& record : records_) all.push_back(record.first);
+  std::ranges::stable_sort(all, {}, [&](const std::string& path) { return records_.at(path).header_offset; });
+  return all;
+}
+
+Blob Zip::record_at(const std::string& path) const {
+  const std::string what = "the record " + excerpt(path.starts_with(folder_) ? path.substr(folder_.size()) : path);
+  const auto found = records_.find(path);
   if (found == records_.end()) throw source_->error("is corrupt: it lacks ", what);
   const Record& record = found->second;
   if (record.encrypted || (record.method != kStored && record.method != kDeflated)) {

@@ -11,6 +11,7 @@
 namespace capi::runtime::weights {
 
 inline constexpr std::string_view kZipStart = "PK\3\4";  // of the archive, and of each record
+inline constexpr std::string_view kZipEnd = "PK\5\6";    // with which an empty archive starts
 
 enum class Checksums : uint8_t { Verify, Ignore };
 
@@ -21,7 +22,11 @@ class Zip {
   // Names are given without the one folder that torch.save puts everything in.
   [[nodiscard]] bool has(const std::string& name) const { return records_.contains(folder_ + name); }
   [[nodiscard]] std::vector<std::string> names_in(const std::string& folder) const;
-  [[nodiscard]] Blob record(const std::string& name) const;
+  [[nodiscard]] Blob record(const std::string& name) const { return record_at(folder_ + name); }
+
+  // For other archives: the whole names, in the order of the file.
+  [[nodiscard]] std::vector<std::string> paths() const;
+  [[nodiscard]] Blob record_at(const std::string& path) const;
 
  private:
   struct Record {

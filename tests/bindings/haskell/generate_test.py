@@ -1,4 +1,4 @@
-"""hs-bindings-example/generate, beside transformers. It downloads distilgpt2."""
+"""hs-bindings-example/generate, beside transformers. It downloads distilgpt2 and SmolLM2-135M."""
 
 import json
 import os
@@ -9,9 +9,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import tokenizers
 import torch
 from huggingface_hub import snapshot_download
-from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
+from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel, LlamaConfig, LlamaForCausalLM
 from transformers.utils import logging
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -121,6 +122,37 @@ class DistilGPT2(TestCase):
         )
 
 
+class SmolLM2(TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.hub = Path(snapshot_download("HuggingFaceTB/SmolLM2-135M", allow_patterns=["*.json", "*.safetensors"]))
+        cls.model = LlamaForCausalLM.from_pretrained(cls.hub, dtype=torch.float32)
+        cls.tokenizer = tokenizers.Tokenizer.from_file(str(cls.hub / "tokenizer.json"))
+
+    def setUp(self):
+        self.folder = self.hub
+
+    def generated(self, prompt, count, **settings):
+        tokens = torch.tensor([self.tokenizer.encode(prompt).ids])
+        torch.manual_seed(7)
+        return self.model.generate(tokens, attention_mask=torch.ones_like(tokens), max_new_tokens=count, **settings)[0].tolist()
+
+    def test_greedy_tokens_are_those_of_transformers(self):
+        for prompt in PROMPTS:
+            with self.subTest(prompt):
+                self.assertEqual(self.ids(20, prompt), self.generated(prompt, 20))
+
+    def test_with_the_same_seed_sampled_tokens_are_too(self):
+        for settings in ({"temperature": 0.8}, {"top_k": 5}, {"temperature": 1.5, "top_k": 100, "top_p": 0.7}):
+            flags = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+            expected = self.generated(PROMPTS[1], 12, do_sample=True, **{"top_k": 0} | settings)
+            self.assertEqual(self.ids(12, "--seed=7", *flags, PROMPTS[1]), expected)
+
+    def test_its_tokenizer_splits_off_digits_and_lacks_some_bytes(self):
+        text = END.join([*HARD_TEXTS, "a  123 \x04b"])
+        self.assertEqual(self.ids(0, "--", text), self.tokenizer.encode(text).ids)
+
+
 class UsersFolder(TestCase):
     def assert_agrees(self, model):
         expected = greedy(model, PROMPTS[0], 30)
@@ -132,6 +164,15 @@ class UsersFolder(TestCase):
         model = small_model(tie_word_embeddings=False, scale_attn_by_inverse_layer_idx=True, **settings)
         self.assert_agrees(self.save(model, max_shard_size="1MB"))
         self.assertTrue((self.folder / "model.safetensors.index.json").exists())
+
+    def test_a_llama_with_other_settings(self):
+        sizes = {"hidden_size": 24, "intermediate_size": 40, "num_hidden_layers": 2, "num_attention_heads": 4}
+        settings = {"num_key_value_heads": 2, "head_dim": 8, "attention_bias": True, "mlp_bias": True, "rope_theta": 50.0}
+        torch.manual_seed(0)
+        model = LlamaForCausalLM(LlamaConfig(vocab_size=50257, **sizes, **settings)).eval()
+        for parameter in model.parameters():
+            parameter.data += torch.randn_like(parameter) * 0.5
+        self.assert_agrees(self.save(model))
 
     def test_a_pickle_in_half_precision_with_no_prefix(self):
         model = self.save(small_model(scale_attn_weights=False)).half()
@@ -218,6 +259,7 @@ class Mistakes(TestCase):
             (["--model", self.folder, "--sample", "a"], "--sample"),
             (["--model", self.folder, "--tokens", "-1", "a"], "--tokens needs a whole number, not '-1'"),
             (["--model", self.folder, "a", "b"], "more than one prompt"),
+            (["--model", self.folder, "--top-p", "1.5", "a"], "--top-p needs a number from 0 to 1, not '1.5'"),
             (["a"], "--model is missing"),
         ]:
             with self.subTest(message):
@@ -235,7 +277,7 @@ class Mistakes(TestCase):
 
     def test_settings(self):
         for name, settings, message in [
-            ("config.json", {"model_type": "llama"}, 'model_type is "llama"'),
+            ("config.json", {"model_type": "bert"}, 'model_type is "bert"'),
             ("config.json", {"activation_function": "mish"}, 'activation_function is "mish"'),
             ("config.json", {"n_head": 0}, "n_head is 0"),
             ("config.json", {"n_head": 5}, "not a multiple of n_head"),

@@ -102,9 +102,10 @@ class Modules(unittest.TestCase):
         shapes = "".join(path.read_text() for path in GENERATED.glob("Internal/*Shapes*.hs"))
         safety = {name: kind for kind, name in re.findall(r'ccall (\w+) "dynamic" (\w+)', shapes)}
         imports = dict(re.findall(r"^([\w']+) (?:layer =|= let .* in) function (\w+)", shapes, re.MULTILINE))
+        imports |= {name: imports[rare] for name, rare in re.findall(r"^([\w']+) = (like\w+) \w+$", shapes, re.M)}
         for layer in LAYERS:
             text = (GENERATED / f"{layer}.hs").read_text()
-            pattern = r"^-- \| \S.*\n(\w+) :: .*\n\1 = ([\w']+) (?:\w+ )?c'\1\n"
+            pattern = r"^-- \| \S.*\n(\w+) :: .*\n\1 = ([\w']+) c'\1 \?callStack\n"
             pattern += r"""foreign import ccall "&(\w+)" c'\1 """
             found = {n: (symbol, safety[imports[shape]]) for n, shape, symbol in re.findall(pattern, text, re.M)}
             expected = {

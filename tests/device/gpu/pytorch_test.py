@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 import torch
-from binding import TestCase, capi, library, new_capsule
+from binding import TestCase, callback, capi, library, new_capsule
 from capsules import FRESH, take
 from torch import nn
 from torch_capi import Error
@@ -131,6 +131,29 @@ class Training(Case):
         expected = torch.rand(5, device=DEVICE)
         capi.manual_seed(0)
         self.assert_computed(capi.rand_lo([5], {"device": DEVICE}), expected, 0)
+
+
+class Tools(Case):
+    def test_a_checkpoint_draws_the_same_numbers_again(self):
+        x, grads = torch.ones(1000).to(DEVICE).requires_grad_(), []
+
+        def noisy(x):
+            return nn.functional.dropout(x.sin()).exp()
+
+        for run in (noisy, lambda x: capi.autograd_checkpoint(callback(noisy), [x], True)[0]):
+            torch.manual_seed(1)
+            grads += torch.autograd.grad(run(x).sum(), x)
+        self.assert_computed(*grads, 0)
+
+    def test_the_profiler_gives_an_operator_the_time_of_its_kernels(self):
+        x = torch.ones(512, 512).to(DEVICE)
+        profiler = capi.profiler_begin(False, True)
+        x.mm(x)
+        capi.profiler_end(profiler)
+        names, _, columns, values = capi.profiler_summary(profiler, False)
+        row = dict(zip(columns, values[names.index("aten::mm") * len(columns) :], strict=False))
+        self.assertGreaterEqual(row["cpu_bytes" if DEVICE == "cpu" else "device_bytes"], x.nbytes)
+        self.assertEqual(row["device_ns"] > 0, not REHEARSAL)
 
 
 class Exchange(Case):

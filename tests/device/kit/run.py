@@ -20,7 +20,7 @@ from pathlib import Path
 
 KIT = Path(__file__).resolve().parent
 SECONDS_FOR_TESTS, SECONDS_FOR_BENCHMARKS = 360, 100
-SKIPPED = re.compile(r"^\[  SKIPPED \]|^OK \(skipped=", re.MULTILINE)
+SKIPPED = re.compile(r"^\[  SKIPPED \]|^(OK|NO TESTS RAN) \(skipped=", re.MULTILINE)
 HEADINGS = {
     None: "torch-capi on a GPU",
     "cpu": "A rehearsal on the CPU. This is not a GPU run",
@@ -94,7 +94,7 @@ class Machine:
             return "timed out"
         if status < 0:
             return f"crashed with {signal.Signals(-status).name}"
-        if status == 77 or (status == 0 and SKIPPED.search(output)):
+        if status == 77 or (status in (0, 5) and SKIPPED.search(output)):
             return "skipped"
         if status == 1 and job.needs_kernels and self.rehearsal == "stand-in":
             return "ran, with no values to check"

@@ -38,6 +38,16 @@ def from_torch(value):
     return [from_torch(item) for item in value] if isinstance(value, list) else value
 
 
+def callback(function):
+    """A function of PyTorch's tensors, as the library's type tensor_function."""
+
+    def call(handles):
+        outputs = function(*map(tensor_of, handles))
+        return from_torch(list(outputs) if isinstance(outputs, list | tuple) else [outputs])
+
+    return call
+
+
 def to_torch(kind, value):
     if value is None:
         return None

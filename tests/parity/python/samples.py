@@ -195,6 +195,13 @@ def write_all(folder):
     write(
         "seeds/safetensors/index", json.dumps({"metadata": {"total_size": 1}, "weight_map": {"a": "1/a"}}).encode()
     )
+    arrays = {"a": np.ones((2, 3), ">f4", order="F"), "b/c": np.arange(3), "d": np.array(1j)}
+    for name, save in {"stored": np.savez, "deflated": np.savez_compressed}.items():
+        save(buffer := io.BytesIO(), **arrays)
+        write(f"seeds/numpy/{name}", buffer.getvalue())
+    for name, array in {"array": arrays["a"], "records": np.zeros(1, [("x", "f4", (2,))])}.items():
+        np.save(buffer := io.BytesIO(), array)
+        write(f"seeds/numpy/{name}", buffer.getvalue())
     write("seeds/aoti/checks", AOTI_SOURCE)
     write("model.pt2", exported(network().eval()))
     for name, data in {"training": exported(network(), True), "branches": exported(Branches())}.items():

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "runtime/weights/limits.h"
+#include "runtime/weights/numpy.h"
 
 namespace capi::runtime::weights {
 namespace {
@@ -47,28 +48,16 @@ ArrayFields fields_of(const Node& array) {
 std::optional<c10::ScalarType> tensor_dtype(const Node& dtype) {
   using enum c10::ScalarType;
   // The package ml_dtypes gives its class in place of a code.
-  static const std::map<std::string_view, c10::ScalarType> dtypes = {{"b1", Bool},
-                                                                     {"u1", Byte},
-                                                                     {"u2", UInt16},
-                                                                     {"u4", UInt32},
-                                                                     {"u8", UInt64},
-                                                                     {"i1", Char},
-                                                                     {"i2", Short},
-                                                                     {"i4", Int},
-                                                                     {"i8", Long},
-                                                                     {"f2", Half},
-                                                                     {"f4", Float},
-                                                                     {"f8", Double},
-                                                                     {"c8", ComplexFloat},
-                                                                     {"c16", ComplexDouble},
-                                                                     {"ml_dtypes.bfloat16", BFloat16},
-                                                                     {"ml_dtypes.float8_e4m3fn", Float8_e4m3fn},
-                                                                     {"ml_dtypes.float8_e4m3fnuz", Float8_e4m3fnuz},
-                                                                     {"ml_dtypes.float8_e5m2", Float8_e5m2},
-                                                                     {"ml_dtypes.float8_e5m2fnuz", Float8_e5m2fnuz},
-                                                                     {"ml_dtypes.float8_e8m0fnu", Float8_e8m0fnu}};
-  const auto found = is_numpys(dtype, ".dtype") ? dtypes.find(text_of(item_of(dtype->arguments, 0))) : dtypes.end();
-  return found != dtypes.end() ? std::optional(found->second) : std::nullopt;
+  static const std::map<std::string_view, c10::ScalarType> classes = {
+      {"ml_dtypes.bfloat16", BFloat16},
+      {"ml_dtypes.float8_e4m3fn", Float8_e4m3fn},
+      {"ml_dtypes.float8_e4m3fnuz", Float8_e4m3fnuz},
+      {"ml_dtypes.float8_e5m2", Float8_e5m2},
+      {"ml_dtypes.float8_e5m2fnuz", Float8_e5m2fnuz},
+      {"ml_dtypes.float8_e8m0fnu", Float8_e8m0fnu}};
+  if (!is_numpys(dtype, ".dtype")) return std::nullopt;
+  const std::string_view code = text_of(item_of(dtype->arguments, 0));
+  return classes.contains(code) ? classes.at(code) : dtype_of_numpy_code(code);
 }
 
 std::optional<std::vector<int64_t>> counts_in(const Node* tuple) {
@@ -129,11 +118,6 @@ std::optional<std::string> bytes_of(const Source& source, const Node* data) {
   return is_encoded ? from_latin1(std::move(bytes)) : std::move(bytes);
 }
 
-void swap_byte_order(std::string& bytes, c10::ScalarType dtype) {
-  const auto unit = static_cast<ptrdiff_t>(c10::elementSize(c10::toRealValueType(dtype)));
-  for (auto number = bytes.begin(); number != bytes.end(); number += unit) std::reverse(number, number + unit);
-}
-
 }  // namespace
 
 const Part* PickledArrays::find(const Node& node, const std::function<std::string()>& name) {
@@ -160,9 +144,10 @@ std::optional<Part> PickledArrays::read(const Node& node, const std::function<st
   // Arrays that all named the same bytes could make a small file ask for any amount of memory.
   bytes_left_ -= std::ssize(*bytes);
   if (bytes_left_ < 0) throw corrupt("and those before it are larger than the pickle");
-  if (text_of(item_of((*fields.dtype)->state, 1)) == ">") swap_byte_order(*bytes, *dtype);
   const int64_t size = std::ssize(*bytes);
-  part.blob = std::make_shared<Blob>(Blob{in_memory(source.name(), std::move(*bytes)), 0, size});
+  Blob blob{in_memory(source.name(), std::move(*bytes)), 0, size};
+  if (text_of(item_of((*fields.dtype)->state, 1)) == ">") blob.swapped_unit = bytes_of_one_number(*dtype);
+  part.blob = std::make_shared<Blob>(blob);
   return part;
 }
 

@@ -3,7 +3,7 @@
 -- | The types that both layers share.
 module Torch.CAPI.Types
   ( module Torch.CAPI.Enums
-  , TorchError (..)
+  , TorchError (TorchError, errorKind, errorMessage)
   , Scalar (..)
   , Device (..), cpu
   , Options (..), defaultOptions, ofDType
@@ -13,22 +13,15 @@ module Torch.CAPI.Types
   , Object, Managed, Unmanaged, Context, CError, DLManagedTensorVersioned
   ) where
 
-import Control.Exception (Exception (..))
 import Data.Coerce (coerce)
 import Data.Maybe (fromMaybe)
 import Foreign
 import Foreign.C.Types (CBool)
 import GHC.TypeLits (Symbol)
 import Torch.CAPI.Enums
+import Torch.CAPI.Internal.Error
 import Torch.CAPI.Internal.Layout
 import Torch.CAPI.Scalar
-
--- | What a call throws when it fails.
-data TorchError = TorchError { errorKind :: ErrorKind, errorMessage :: String }
-  deriving (Eq, Show)
-
-instance Exception TorchError where
-  displayException = errorMessage
 
 -- | What a handle points at. Each layer has its own synonyms for these, such as @Tensor@.
 data Object layer (kind :: Symbol)

@@ -14,24 +14,26 @@ import Control.Monad (void, (>=>))
 import Data.ByteString (ByteString)
 import Data.ByteString.Unsafe (unsafeUseAsCStringLen)
 import Foreign hiding (void)
+import GHC.Stack (CallStack)
 import Torch.CAPI.Internal.Codec
 import Torch.CAPI.Types
 
 type Symbol = FunPtr ()
 type Import c = FunPtr c -> c
 
--- | A C function that has had some of its arguments, which stay valid while it is used.
-newtype Pending c = Pending (forall r. (c -> IO r) -> IO r)
+-- | A C function that has had some of its arguments, which stay valid while it is used. Only a failure looks at
+-- the place of the call.
+data Pending c = Pending CallStack (forall r. (c -> IO r) -> IO r)
 
 -- | Makes the Haskell function @f@ of the C function @c@.
 newtype Shape c f = Shape (Pending c -> f)
 
-function :: Import c -> Shape c f -> Symbol -> f
-function call (Shape shape) symbol = shape (Pending ($ call (castFunPtr symbol)))
+function :: Import c -> Shape c f -> Symbol -> CallStack -> f
+function call (Shape shape) symbol site = shape (Pending site ($ call (castFunPtr symbol)))
 
 -- | One more argument, given how it is handed to the C function.
 through :: (forall r. a -> c -> (rest -> IO r) -> IO r) -> Shape rest f -> Shape c (a -> f)
-through give (Shape later) = Shape $ \(Pending pending) a -> later (Pending (\use -> pending (\c -> give a c use)))
+through give (Shape later) = Shape $ \(Pending site pending) a -> later (Pending site (\use -> pending (\c -> give a c use)))
 
 arg :: Codec a w -> Shape c f -> Shape (w -> c) (a -> f)
 arg codec = through $ \a c use -> lend codec a (use . c)
@@ -71,7 +73,7 @@ maybeDeleter = through $ \deleter c use -> use $! case deleter of
 
 -- | Ends a function that cannot fail.
 returning :: Codec a w -> Shape (IO w) (IO a)
-returning codec = Shape $ \(Pending pending) -> pending (>>= receive codec)
+returning codec = Shape $ \(Pending _ pending) -> pending (>>= receive codec)
 
 -- | Out-pointers, which take a C function from @c@ to @rest@. They point into one block of memory.
 data Results c rest a = Results
@@ -84,9 +86,9 @@ data Results c rest a = Results
 -- | Ends a function that returns an error. An asynchronous exception cannot stop a foreign call and waits for its end;
 -- the results are then released, since the caller never gets them.
 checked :: (IO a -> IO a) -> Results c (IO Address) a -> Shape c (IO a)
-checked care results = Shape $ \(Pending pending) -> care $ pending $ \c ->
+checked care results = Shape $ \(Pending site pending) -> care $ pending $ \c ->
   allocaBytesAligned (width results) 8 $ \block -> mask $ \restore -> do
-    pointInto results block c >>= check
+    pointInto results block c >>= checkAt site
     restore (pure ()) `onException` abandonAll results block
     receiveAll results block
 

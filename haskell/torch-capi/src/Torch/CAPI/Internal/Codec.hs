@@ -4,7 +4,7 @@
 module Torch.CAPI.Internal.Codec
   ( Address, Codec (..)
   , int, double, bool, enum, address, dlpack, unit, string, scalar, device, options, stream, index
-  , orNull, orZero, check, freeResult
+  , orNull, orZero, check, checkAt, freeResult
   ) where
 
 import Control.Exception (throwIO)
@@ -15,6 +15,8 @@ import Foreign.C.Types (CBool)
 import qualified GHC.Foreign as Encoded
 import GHC.IO.Encoding.Failure (CodingFailureMode (RoundtripFailure))
 import GHC.IO.Encoding.UTF8 (mkUTF8)
+import GHC.Stack (CallStack, emptyCallStack)
+import Torch.CAPI.Internal.Error (TorchError (FailedAt))
 import Torch.CAPI.Types
 
 type Address = Ptr ()
@@ -99,11 +101,14 @@ foreign import ccall unsafe "capi_free" freeResult :: Address -> IO ()
 
 -- | Throws the error that a function returned, if any. The caller masks.
 check :: Address -> IO ()
-check failure = when (failure /= nullPtr) (raise failure)
+check = checkAt emptyCallStack
 
-raise :: Address -> IO ()
-raise failure = do
-  described <- TorchError . ErrorKind <$> c_errorKind failure <*> (receive string =<< c_errorMessage failure)
+checkAt :: CallStack -> Address -> IO ()
+checkAt site failure = when (failure /= nullPtr) (raise site failure)
+
+raise :: CallStack -> Address -> IO ()
+raise site failure = do
+  described <- FailedAt site . ErrorKind <$> c_errorKind failure <*> (receive string =<< c_errorMessage failure)
   c_errorRelease failure
   throwIO described
 
@@ -113,3 +118,4 @@ raise failure = do
 {-# INLINE orNull #-}
 {-# INLINE orZero #-}
 {-# INLINE check #-}
+{-# INLINE checkAt #-}

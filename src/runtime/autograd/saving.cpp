@@ -1,0 +1,56 @@
+// LibTorch asks the default engine for the hooks, and only Python's engine has any. So on a thread that wants some, the
+// default engine is one of ours, which leaves all else to the real one.
+#include "runtime/autograd/saving.h"
+
+#include <torch/csrc/autograd/engine.h>
+
+#include <atomic>
+#include <mutex>
+
+namespace capi::runtime {
+namespace {
+
+using torch::autograd::Engine;
+
+thread_local const SavingWith::MakeHooks* hooks_of_this_thread = nullptr;
+std::atomic<Engine*> real_engine{nullptr};
+
+class HookEngine final : public Engine {
+ public:
+  std::unique_ptr<torch::autograd::SavedVariableHooks> get_default_saved_variable_hooks() override {
+    return (*hooks_of_this_thread)();
+  }
+
+  std::unique_ptr<torch::autograd::AnomalyMetadata> make_anomaly_metadata() override {
+    return real_engine.load()->make_anomaly_metadata();
+  }
+
+  torch::autograd::variable_list execute(const torch::autograd::edge_list& roots,
+                                         const torch::autograd::variable_list& inputs, bool keep_graph,
+                                         bool create_graph, bool accumulate_grad,
+                                         const torch::autograd::edge_list& outputs) override {
+    return real_engine.load()->execute(roots, inputs, keep_graph, create_graph, accumulate_grad, outputs);
+  }
+};
+
+Engine& engine_of_this_thread() {
+  if (hooks_of_this_thread == nullptr) return *real_engine;
+  static auto* const engine = new HookEngine;  // never destroyed, so that it serves during exit
+  return *engine;
+}
+
+}  // namespace
+
+SavingWith::SavingWith(MakeHooks make) : make_(std::move(make)), outer_(std::exchange(hooks_of_this_thread, nullptr)) {
+  if (!make_) return;
+  // Each time, since Python puts its own engine in place when it imports torch.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  real_engine = &Engine::get_default_engine();
+  torch::autograd::set_default_engine_stub(engine_of_this_thread);
+  hooks_of_this_thread = &make_;
+}
+
+SavingWith::~SavingWith() { hooks_of_this_thread = outer_; }
+
+}  // namespace capi::runtime
