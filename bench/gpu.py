@@ -76,7 +76,10 @@ def call_rows(build: Path, device: str, rounds: int, burst: float) -> Iterator[R
 
 def program_rows(build: Path, device: str, rounds: int, burst: float, check: bool) -> Iterator[Row]:
     library = torch_capi.load(build)
-    works = [("four 64-wide layers with tanh", tanh_layers(4), (1, 64)), ("ResNet-18", resnet18(), (1, 3, 224, 224))]
+    works = [
+        ("four 64-wide layers with tanh", tanh_layers(4), (1, 64)),
+        ("ResNet-18", resnet18(), (1, 3, 224, 224)),
+    ]
     for name, model, shape in works:
         x = torch.randn(shape)
         with tempfile.TemporaryDirectory() as folder:
@@ -93,7 +96,10 @@ def program_rows(build: Path, device: str, rounds: int, burst: float, check: boo
                 actual = torch.frombuffer(values, dtype=torch.float32).view_as(expected)
                 torch.testing.assert_close(actual, expected, atol=0.02 * float(expected.abs().max()), rtol=0)
             calls = functools.partial(model, x), Runner(library, build, fast, (x,))
-            times = [(seconds_each(calls[0], device, burst), seconds_each(calls[1], device, burst)) for _ in range(rounds)]
+            times = [
+                (seconds_each(calls[0], device, burst), seconds_each(calls[1], device, burst))
+                for _ in range(rounds)
+            ]
         yield f"An optimized program: {name}, batch 1", times
 
 

@@ -7,7 +7,6 @@ import argparse
 import ctypes
 import logging
 import statistics
-import sys
 import tempfile
 import time
 import warnings
@@ -21,7 +20,6 @@ import transformers
 from program_runner import Inputs, Runner, tanh_layers
 from resnet import resnet18
 from torch import nn
-
 
 
 class Encoder(nn.Module):  # type: ignore[misc]

@@ -129,7 +129,9 @@ def generate_row(generate: Path, model: Path) -> Row:
 def gpu_rows(programs: Path) -> Iterator[Row]:
     here = Path(__file__).parent
     folders = ":".join(str(here.parent / "examples" / name) for name in ("python", "export"))
-    for line in run([sys.executable, "-B", here / "gpu.py", programs.parent], {"PYTHONPATH": folders}).splitlines()[2:]:
+    for line in run([sys.executable, "-B", here / "gpu.py", programs.parent], {"PYTHONPATH": folders}).splitlines()[
+        2:
+    ]:
         title, in_python, ratio = line.strip("| ").split(" | ")
         yield f"On the GPU: {title}", f"Python, {in_python}", f"{ratio} times as fast", ""
 

@@ -1,7 +1,8 @@
 """Times weights_load beside Python's safetensors and torch.load, and takes its peak memory.
 
 Each figure is the median of several new processes, with the file in the page cache. Python's safetensors only maps
-the file, so its time is taken until one byte of each cache line has been read, and also until it has made copies.
+the file. So weights_load is compared with that and copying, and weights_load_mapped with that alone, after which both
+read one number of each cache line.
 """
 
 import argparse
@@ -36,6 +37,22 @@ def read_through(tensors: dict[str, torch.Tensor]) -> object:
     return [tensor.view(-1)[::16].sum() for tensor in tensors.values()], tensors
 
 
+def mapped_loader(library: str) -> Callable[[str], object]:
+    function = ctypes.CDLL(library).capi_u_weights_load_mapped
+    function.restype = ctypes.c_void_p
+    capsule = ctypes.PYFUNCTYPE(ctypes.py_object, *[ctypes.c_void_p] * 3)(("PyCapsule_New", ctypes.pythonapi))
+
+    def ours(path: str) -> object:
+        tensors, count = ctypes.POINTER(ctypes.c_void_p)(), ctypes.c_int64()
+        if function(path.encode(), None, None, ctypes.byref(tensors), ctypes.byref(count)):
+            sys.exit(f"weights_load_mapped failed on {path}")
+        return read_through(
+            {str(i): torch._C._wrap_tensor_impl(capsule(tensors[i], None, None)) for i in range(count.value)}
+        )
+
+    return ours
+
+
 def loader(name: str, library: str) -> Callable[[str], object]:
     if name == "mapped":
         return lambda path: read_through(safetensors.torch.load_file(path))
@@ -43,6 +60,8 @@ def loader(name: str, library: str) -> Callable[[str], object]:
         return lambda path: {key: value.clone() for key, value in safetensors.torch.load_file(path).items()}
     if name == "torch.load":
         return lambda path: torch.load(path)
+    if name == "ours mapped":
+        return mapped_loader(library)
     function = ctypes.CDLL(library).capi_u_weights_load
     function.restype = ctypes.c_void_p
 
@@ -85,7 +104,7 @@ def compare(library: str, megabytes: int, rounds: int) -> None:
     tensors = make_weights(megabytes)
     size = sum(tensor.nbytes for tensor in tensors.values())
     formats: dict[str, tuple[Callable[[Path], None], list[str]]] = {
-        "safetensors": (lambda path: safetensors.torch.save_file(tensors, path), ["mapped", "copied"]),
+        "safetensors": (lambda path: safetensors.torch.save_file(tensors, path), ["copied"]),
         "zip": (lambda path: torch.save(tensors, path), ["torch.load"]),
         "older": (lambda path: torch.save(tensors, path, _use_new_zipfile_serialization=False), ["torch.load"]),
     }
@@ -94,6 +113,9 @@ def compare(library: str, megabytes: int, rounds: int) -> None:
             save(Path(file.name))
             subprocess.run(["sync", file.name], check=True)
             (seconds, peak), *others = measure(["ours", *baselines], library, Path(file.name), rounds)
+            if name == "safetensors":
+                (ours, _), (theirs, _) = measure(["ours mapped", "mapped"], library, Path(file.name), rounds)
+                print(f"{size / 1e6:5.0f} MB {name:12} {ours:.3f} s when mapped: {ours / theirs:.2f} of mapped")
         ratios = ", ".join(f"{seconds / other[0]:.2f} of {b}" for b, other in zip(baselines, others, strict=True))
         print(
             f"{size / 1e6:5.0f} MB {name:12} {seconds:.3f} s: {ratios}; peak {peak / size:.3f} of the size",

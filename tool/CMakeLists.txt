@@ -8,7 +8,7 @@ capi_libtorch_search_path("$ORIGIN/${to_libraries}" libtorch_path)
 
 # CLI11 is slow to compile with optimization, but reading the manifest takes five times as long without it. main.cpp
 # comes last, so that the linker keeps the optimized copy of each template that the files share.
-add_executable(torch-capi inspect.cpp manifest.cpp report.cpp search.cpp main.cpp)
+add_executable(torch-capi inspect.cpp listing.cpp manifest.cpp python_names.cpp report.cpp search.cpp main.cpp)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 capi_compile_together(torch-capi)
 add_dependencies(torch-capi torch_capi)

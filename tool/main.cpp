@@ -2,22 +2,26 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 #include <string>
+#include <utility>
 
 #include "inspect.h"
+#include "listing.h"
 #include "report.h"
 #include "search.h"
 
 namespace {
 
-constexpr const char* kUsage = R"(usage: torch-capi [--exact] [--unmanaged] NAME
+constexpr const char* kUsage = R"(usage: torch-capi [--all] [--details] [--exact] [--unmanaged] NAME
        torch-capi --inspect FILE
        torch-capi --info
 
-Prints each function whose name holds NAME, with its schema, its C prototype and its Haskell type. Those of the
-operator with exactly that name come first.
+Lists the functions that match NAME, the best first. NAME is a function's name or part of one, or what you would
+write in Python, such as F.cross_entropy, Tensor.view or torch.no_grad.
 
-  -e, --exact      print only those
-  -u, --unmanaged  show the unmanaged layer, and not the managed one
+  -a, --all        list every match, and not only the first 20
+  -d, --details    show each one's schema, C prototype and Haskell type
+  -e, --exact      show those details, and leave out the partial matches
+  -u, --unmanaged  show those details for the unmanaged layer
       --inspect    describe a model from torch.export, or list the tensors in a file of weights
   -i, --info       print the versions, the LibTorch in use and the GPUs, for a bug report
       --version    print the version
@@ -31,12 +35,22 @@ int misuse(const std::string& why) {
   return kMisuse;
 }
 
-int print_matches(const std::string& query, bool exact, const std::string& layer) {
-  const auto found = capitool::search(capitool::read_functions(capitool::find_manifest(), layer), query, exact);
-  for (const capitool::Function& function : found) std::cout << (&function == found.data() ? "" : "\n") << function;
-  if (found.empty())
-    std::cerr << "torch-capi: no function " << (exact ? "is named '" : "matches '") << query << "'\n";
-  return found.empty() ? 1 : 0;
+int print_matches(const std::string& query, bool all, bool details, bool exact, bool unmanaged) {
+  constexpr size_t kMostLines = 20;
+  const auto functions = capitool::read_functions(capitool::find_manifest(), unmanaged ? "unmanaged" : "managed");
+  const auto found = capitool::search(functions, query, exact);
+  if (details || exact || unmanaged) {
+    capitool::print_in_full(std::cout, found);
+  } else {
+    capitool::print_briefly(std::cout, found, all ? SIZE_MAX : kMostLines);
+  }
+  if (!found.empty()) return 0;
+  std::cerr << "torch-capi: no function " << (exact ? "is named '" : "matches '") << query << "'";
+  const char* separator = "; the nearest names are ";
+  for (const std::string& name : capitool::near_names(functions, query))
+    std::cerr << std::exchange(separator, ", ") << name;
+  std::cerr << '\n';
+  return 1;
 }
 
 // A long flag may be abbreviated, which CLI11 allows only if each prefix is a name. No two begin with the same
@@ -61,6 +75,8 @@ int run(int argc, char** argv) {
   app.set_help_flag();
   answer_with(app, "-h,--help", kUsage);
   answer_with(app, "--version", "torch-capi " CAPI_TOOL_VERSION "\n");
+  const CLI::Option* all = add_flag(app, "-a,--all");
+  const CLI::Option* details = add_flag(app, "-d,--details");
   const CLI::Option* exact = add_flag(app, "-e,--exact");
   const CLI::Option* unmanaged = add_flag(app, "-u,--unmanaged");
   const CLI::Option* info = add_flag(app, "-i,--info");
@@ -88,7 +104,7 @@ int run(int argc, char** argv) {
   if (*info && *named) return misuse("--info takes no name");
   if (*info) return capitool::report(std::cout) ? 0 : 1;
   if (name.empty() || *more) return misuse("one name is needed");
-  return print_matches(name, !exact->empty(), *unmanaged ? "unmanaged" : "managed");
+  return print_matches(name, !all->empty(), !details->empty(), !exact->empty(), !unmanaged->empty());
 }
 
 }  // namespace

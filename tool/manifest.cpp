@@ -18,6 +18,33 @@ void read_manifest(const std::filesystem::path& manifest, const Read& read) {
   }
 }
 
+std::string default_text(const nlohmann::json& param) {
+  const nlohmann::json& value = param.at("default");
+  if (value.is_null()) return "None";
+  if (value.is_boolean()) return value == true ? "True" : "False";
+  return value.is_string() && param.at("type") != "string" ? value.get<std::string>() : value.dump();
+}
+
+std::string listed(const nlohmann::json& items) {
+  std::string text;
+  for (const nlohmann::json& item : items) {
+    text += (text.empty() ? "" : ", ") + item.at("type").get<std::string>() +
+            (item.at("optional") == true ? "? " : " ");
+    text += item.at("name").get<std::string>() + (item.contains("default") ? "=" + default_text(item) : "");
+  }
+  return text;
+}
+
+std::string summary_of(const nlohmann::json& entry) {
+  const nlohmann::json& results = entry.at("results");
+  std::string text = "(" + listed(entry.at("params")) + ")";
+  if (entry.at("returns") != "error") text += " -> " + entry.at("returns").get<std::string>();
+  if (results.size() == 1) text += " -> " + results[0].at("type").get<std::string>();
+  if (results.size() > 1) text += " -> (" + listed(results) + ")";
+  if (!entry.at("omitted").empty()) text += "; fills in " + listed(entry.at("omitted"));
+  return text;
+}
+
 }  // namespace
 
 std::filesystem::path find_manifest() {
@@ -41,8 +68,12 @@ std::vector<Function> read_functions(const std::filesystem::path& manifest, cons
         return by_layer.at(by_layer.contains(preferred_layer) ? preferred_layer : other).get<std::string>();
       };
       const std::string qualified = entry.value("operator", "");
-      functions.push_back({entry.at("name"), qualified.substr(qualified.rfind(':') + 1), entry.at("doc"),
-                           in_layer("prototypes"), in_layer("haskell")});
+      const std::string name = entry.at("name");
+      const std::string short_name = qualified.substr(qualified.rfind(':') + 1);
+      functions.push_back({name, short_name, entry.at("doc"), in_layer("prototypes"), in_layer("haskell"),
+                           qualified.empty() ? "" : qualified + "." + entry.value("overload", ""),
+                           summary_of(entry), entry.at("omitted").size(), entry.at("method"), entry.at("available"),
+                           !qualified.empty() && name.starts_with(short_name + "_out_")});
     }
   });
   return functions;

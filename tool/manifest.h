@@ -15,6 +15,12 @@ struct Function {
   std::string doc;            // an operator's begins with its schema
   std::string prototype;
   std::string haskell;
+  std::string overload;  // as in aten::sort.values; empty for a hand-written function
+  std::string summary;   // its parameters with their defaults, and its results
+  size_t omitted = 0;    // how many of the overload's arguments it fills in
+  bool is_method = false;
+  bool is_available = true;
+  bool writes_out = false;
 };
 
 // These throw std::runtime_error.

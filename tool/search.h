@@ -1,7 +1,6 @@
 // Finding functions by name.
 #pragma once
 
-#include <ostream>
 #include <string>
 #include <vector>
 
@@ -9,10 +8,12 @@
 
 namespace capitool {
 
-// Those of exactly that name or operator; then, unless `exact`, those whose name holds it, in any case. It may be
-// spelled as a symbol, as in a schema or as in Python: capi_m_sort_tlb, aten::sort.stable, torch.linalg.norm.
+// The best come first: those of exactly that name or operator, and then, unless `exact`, those whose name has it in
+// any case. It may be spelled as a symbol, as in a schema or as in Python: capi_m_sort_tlb, aten::sort.stable,
+// F.silu.
 std::vector<Function> search(const std::vector<Function>& functions, const std::string& query, bool exact);
 
-std::ostream& operator<<(std::ostream& out, const Function& function);
+// The few names that are closest to one that was mistyped.
+std::vector<std::string> near_names(const std::vector<Function>& functions, const std::string& query);
 
 }  // namespace capitool

@@ -48,21 +48,23 @@ void add_layer(Files& files, const Model& model, Layer layer, const HaskellShape
     const Function& function = model.functions[i];
     if (!is_shared(function) && !in_layer(function, layer)) continue;
     exports.push_back(haskell_name(function.name));
-    text += fmt::format("{0}{1} :: HasCallStack => {2}\n{1} = {3} c'{1} ?callStack\nforeign import ccall \"&{4}\" c'{1} :: Symbol\n\n",
-                        haddock_of(function, model), exports.back(), haskell_signature(function.signature, layer),
-                        shapes.expression(i, layer), symbol(function, layer));
+    text += fmt::format(
+        "{0}{1} :: HasCallStack => {2}\n{1} = {3} c'{1} ?callStack\nforeign import ccall \"&{4}\" c'{1} :: "
+        "Symbol\n\n",
+        haddock_of(function, model), exports.back(), haskell_signature(function.signature, layer),
+        shapes.expression(i, layer), symbol(function, layer));
   }
-  add_module(files, "Torch.CAPI." + camel_case(layer_name(layer)),
-             "{-# LANGUAGE DataKinds, ImplicitParams #-}\n" + std::string(kUnoptimizedHaskell),
-             layer == Layer::Managed
-                 ? "Every function, on handles that the collector releases."
-                 : "Every function, on raw pointers. Each handle in a result needs one release.",
-             fmt::format("\n  ( {}\n  ) where\n\nimport Data.ByteString (ByteString)\nimport Data.Int (Int64)\n"
-                         "import Foreign ({}Ptr)\nimport GHC.Stack (HasCallStack)\nimport Prelude (Bool, Double, IO, Maybe, String)\n"
-                         "import Torch.CAPI.Internal.Call (Symbol)\n"
-                         "{}import Torch.CAPI.Types\n\n{}",
-                         join(exports, "\n  , "), layer == Layer::Managed ? "ForeignPtr, " : "",
-                         shapes.imports(), text));
+  add_module(
+      files, "Torch.CAPI." + camel_case(layer_name(layer)),
+      "{-# LANGUAGE DataKinds, ImplicitParams #-}\n" + std::string(kUnoptimizedHaskell),
+      layer == Layer::Managed ? "Every function, on handles that the collector releases."
+                              : "Every function, on raw pointers. Each handle in a result needs one release.",
+      fmt::format("\n  ( {}\n  ) where\n\nimport Data.ByteString (ByteString)\nimport Data.Int (Int64)\n"
+                  "import Foreign ({}Ptr)\nimport GHC.Stack (HasCallStack)\nimport Prelude (Bool, Double, IO, "
+                  "Maybe, String)\n"
+                  "import Torch.CAPI.Internal.Call (Symbol)\n"
+                  "{}import Torch.CAPI.Types\n\n{}",
+                  join(exports, "\n  , "), layer == Layer::Managed ? "ForeignPtr, " : "", shapes.imports(), text));
 }
 
 }  // namespace

@@ -41,8 +41,9 @@ HaskellShapes::HaskellShapes(const Model& model) {
     const std::string body = fmt::format("function {} ({})", shape.import_name, shape.marshalling);
     if (!is_common) module.text += fmt::format("{} layer = {}\n", named->second, body);
     for (const Layer layer : kLayers) {
-      module.text += is_common ? fmt::format("{} = let layer = {} in {}\n", expression(i, layer), layer_name(layer), body)
-                               : fmt::format("{} = {} {}\n", expression(i, layer), named->second, layer_name(layer));
+      module.text += is_common
+                         ? fmt::format("{} = let layer = {} in {}\n", expression(i, layer), layer_name(layer), body)
+                         : fmt::format("{} = {} {}\n", expression(i, layer), named->second, layer_name(layer));
     }
   }
 }

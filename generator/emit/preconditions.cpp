@@ -30,7 +30,8 @@ std::string check_function(const Function& function) {
     body += fmt::format("  const Argument a_{0}{{\"{0}\", given[{1}]}};\n", op.arguments[i].param.name, place++);
   }
   for (const Check& check : function.precondition.checks) body += fmt::format("  {};\n", check_in_cpp(check));
-  return fmt::format("// {}\nvoid check_{}(Boxed given) {{\n  const runtime::OutsideTransforms plain;\n{}}}\n\n", op.schema, op.cpp_name, body);
+  return fmt::format("// {}\nvoid check_{}(Boxed given) {{\n  const runtime::OutsideTransforms plain;\n{}}}\n\n",
+                     op.schema, op.cpp_name, body);
 }
 
 std::string check_row(const Function& function) {

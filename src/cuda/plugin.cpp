@@ -63,7 +63,8 @@ class Plugin final : public runtime::Toolkit {
   bool has_nccl() const override { return false; }
 
   c10::intrusive_ptr<c10d::Backend> connect_nccl(const c10::intrusive_ptr<c10d::Store>& /*store*/, int /*rank*/,
-                                                 int /*size*/, std::chrono::milliseconds /*timeout*/) const override {
+                                                 int /*size*/,
+                                                 std::chrono::milliseconds /*timeout*/) const override {
     return nullptr;
   }
 #endif

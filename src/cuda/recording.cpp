@@ -62,7 +62,8 @@ class GraphRecording final : public runtime::Recording {
   void begin() {
     const std::scoped_lock lock(generator_lists);
     const c10::InferenceMode any_mode_may_replay(false);  // the generators create tensors that each replay fills
-    // cuBLAS keeps a workspace for each stream. One allocated in the capture would keep the graph's memory for ever.
+    // cuBLAS keeps a workspace for each stream. One allocated in the capture would keep the graph's memory for
+    // ever.
     at::cuda::getCurrentCUDABlasHandle();
     at::cuda::getCUDABlasLtWorkspace();
     for (const at::Generator& generator : generators_) announce(*graph_, generator);

@@ -45,7 +45,8 @@ bool gpus_have_started() { return is_built() && c10::getDeviceAllocator(at::kCUD
 bool lost_gpus_in_a_fork() noexcept { return gpus_are_the_parents; }
 
 int hosts_current_gpu() {
-  const auto ask = driver() != nullptr ? reinterpret_cast<int (*)(int*)>(dlsym(driver(), "cuCtxGetDevice")) : nullptr;
+  const auto ask =
+      driver() != nullptr ? reinterpret_cast<int (*)(int*)>(dlsym(driver(), "cuCtxGetDevice")) : nullptr;
   int device = 0;
   return ask != nullptr && ask(&device) == 0 ? device : 0;
 }

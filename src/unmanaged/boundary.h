@@ -25,7 +25,7 @@ class CallSetup {
   [[gnu::always_inline]] static bool is_needed() noexcept {
     return current_obstacle.load(std::memory_order_relaxed) != nullptr || !is_prepared_to_throw ||
            has_old_thread_count() || runtime::chosen_warning_handler.load(std::memory_order_relaxed) != nullptr ||
- runtime::bound_modes_need_tidying.load(std::memory_order_relaxed);
+           runtime::bound_modes_need_tidying.load(std::memory_order_relaxed);
   }
 
   // An error if no call can be made.

@@ -36,7 +36,8 @@ inline void load_or_refuse(std::string bytes, const weights::OpenShard& open_sha
     if (!catalog.entries().empty())
       check_within_its_storage(weights::load_one(catalog, catalog.entries().back(), at::kCPU));
     for (const at::Tensor& tensor : weights::load_all(catalog, at::kCPU)) check_within_its_storage(tensor);
-    for (const at::Tensor& tensor : weights::load_all(catalog, at::kCPU, {.dtype = at::kHalf})) check_within_its_storage(tensor);
+    for (const at::Tensor& tensor : weights::load_all(catalog, at::kCPU, {.dtype = at::kHalf}))
+      check_within_its_storage(tensor);
   });
 }
 

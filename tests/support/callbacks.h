@@ -49,9 +49,11 @@ using FunctionClosure =
 
 template <class TypeParam>
 FunctionClosure<TypeParam>* new_function(std::function<Tensors(const Tensors&)> body) {
-  return new FunctionClosure<TypeParam>{[body = std::move(body)](const auto* inputs, int64_t count, auto** outputs, int64_t* results) {
-    return give<TypeParam>(body(c10::fmap(std::vector(inputs, inputs + count), tensor_behind<TypeParam>)), outputs, results);
-  }};
+  return new FunctionClosure<TypeParam>{
+      [body = std::move(body)](const auto* inputs, int64_t count, auto** outputs, int64_t* results) {
+        return give<TypeParam>(body(c10::fmap(std::vector(inputs, inputs + count), tensor_behind<TypeParam>)),
+                               outputs, results);
+      }};
 }
 
 // A function from Tensors to Tensors, as the three arguments of a tensor_function.

@@ -1,5 +1,5 @@
-// As in Python with use_reentrant=False, the graph is recorded as usual. Only the tensors that it would save are left
-// out, and the first step of the backward pass to need one runs the function again.
+// As in Python with use_reentrant=False, the graph is recorded as usual. Only the tensors that it would save are
+// left out, and the first step of the backward pass to need one runs the function again.
 #include "declared/autograd/checkpoint.h"
 
 #include <ATen/Context.h>
@@ -69,7 +69,8 @@ class Noting final : public SavedVariableHooks {
 
 class Segment {
  public:
-  Segment(TensorFunction function, at::TensorList inputs, bool preserve_rng_state) : function_(std::move(function)) {
+  Segment(TensorFunction function, at::TensorList inputs, bool preserve_rng_state)
+      : function_(std::move(function)) {
     modes_.autocast_cache = false;  // nothing would clear it after the second run
     if (preserve_rng_state) random_.add(at::kCPU);
     for (const at::Tensor& input : inputs) {
@@ -94,8 +95,9 @@ class Segment {
     const std::scoped_lock lock(mutex_);
     if (!slots_[place].value.tensor.defined()) run_again();
     const Recomputed value = std::exchange(slots_[place].value, {});
-    TORCH_CHECK(value.tensor._version() == value.version, "The function of a checkpoint changes in place a tensor (",
-                slots_[place].outline, ") that is needed to compute a gradient");
+    TORCH_CHECK(value.tensor._version() == value.version,
+                "The function of a checkpoint changes in place a tensor (", slots_[place].outline,
+                ") that is needed to compute a gradient");
     return value.tensor;
   }
 
@@ -114,7 +116,8 @@ class Segment {
   };
 
   std::vector<Recomputed> recompute() {
-    const std::vector<at::Tensor> inputs = c10::fmap(inputs_, [](const SavedVariable& saved) { return saved.unpack(); });
+    const std::vector<at::Tensor> inputs =
+        c10::fmap(inputs_, [](const SavedVariable& saved) { return saved.unpack(); });
     RandomStates random = random_;
     random.swap();
     const auto restore = c10::make_scope_exit([&, modes = ModeValues::of_this_thread()] {
@@ -169,7 +172,8 @@ class LeftOut final : public SavedVariableHooks {
 
 }  // namespace
 
-std::vector<at::Tensor> autograd_checkpoint(TensorFunction function, at::TensorList inputs, bool preserve_rng_state) {
+std::vector<at::Tensor> autograd_checkpoint(TensorFunction function, at::TensorList inputs,
+                                            bool preserve_rng_state) {
   refuse_in_a_transform("A checkpoint");
   if (!c10::GradMode::is_enabled()) return function(inputs);
   const auto segment = std::make_shared<Segment>(std::move(function), inputs, preserve_rng_state);

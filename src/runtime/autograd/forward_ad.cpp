@@ -64,7 +64,8 @@ at::Tensor autograd_make_dual(const at::Tensor& primal, const at::Tensor& tangen
   if (!tracks_tangents()) throw Unsupported("there are no dual tensors outside mode_enter_forward_ad");
   for (const auto& [tensor, name] : {std::pair(&primal, "primal"), std::pair(&tangent, "tangent")}) {
     if (!tensor->is_floating_point() && !tensor->is_complex())
-      throw InvalidArgument(name, "is ", c10::getDtypeNames(tensor->scalar_type()).first, ", which has no derivative");
+      throw InvalidArgument(name, "is ", c10::getDtypeNames(tensor->scalar_type()).first,
+                            ", which has no derivative");
   }
   return at::_make_dual(primal, tangent, kDualLevel);
 }

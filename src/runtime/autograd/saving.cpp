@@ -1,5 +1,5 @@
-// LibTorch asks the default engine for the hooks, and only Python's engine has any. So on a thread that wants some, the
-// default engine is one of ours, which leaves all else to the real one.
+// LibTorch asks the default engine for the hooks, and only Python's engine has any. So on a thread that wants some,
+// the default engine is one of ours, which leaves all else to the real one.
 #include "runtime/autograd/saving.h"
 
 #include <torch/csrc/autograd/engine.h>
@@ -41,7 +41,8 @@ Engine& engine_of_this_thread() {
 
 }  // namespace
 
-SavingWith::SavingWith(MakeHooks make) : make_(std::move(make)), outer_(std::exchange(hooks_of_this_thread, nullptr)) {
+SavingWith::SavingWith(MakeHooks make)
+    : make_(std::move(make)), outer_(std::exchange(hooks_of_this_thread, nullptr)) {
   if (!make_) return;
   // Each time, since Python puts its own engine in place when it imports torch.
   static std::mutex mutex;

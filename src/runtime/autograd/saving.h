@@ -8,7 +8,8 @@
 
 namespace capi::runtime {
 
-// While it lives, each tensor that this thread saves is given to new hooks from `make`. With none, it is saved as usual.
+// While it lives, each tensor that this thread saves is given to new hooks from `make`. With none, it is saved as
+// usual.
 class SavingWith {
  public:
   using MakeHooks = std::function<std::unique_ptr<torch::autograd::SavedVariableHooks>()>;

@@ -63,7 +63,8 @@ class Level {
   }
 
  private:
-  const SavingWith as_usual_{nullptr};  // a checkpoint around this could not recompute tensors of a level that has ended
+  const SavingWith as_usual_{
+      nullptr};  // a checkpoint around this could not recompute tensors of a level that has ended
   int64_t number_ = 0;
 };
 
@@ -87,7 +88,8 @@ void need_differentiable(at::TensorList primals) {
   if (primals.empty()) throw InvalidArgument("primals", "is empty");
   for (size_t i = 0; i < primals.size(); ++i) {
     if (primals[i].is_floating_point() || primals[i].is_complex()) continue;
-    throw InvalidArgument("primals", "has at ", i, " a tensor of ", c10::getDtypeNames(primals[i].scalar_type()).first,
+    throw InvalidArgument("primals", "has at ", i, " a tensor of ",
+                          c10::getDtypeNames(primals[i].scalar_type()).first,
                           ", which has no derivative; let the function take it from its context");
   }
 }
@@ -109,7 +111,8 @@ functorch::RandomnessType randomness_named(std::string_view name) {
 }
 
 // The dimension of each tensor, which has `more` of them than it shows.
-std::vector<int64_t> dims_of(const char* argument, std::optional<at::IntArrayRef> dims, at::TensorList tensors, int64_t more) {
+std::vector<int64_t> dims_of(const char* argument, std::optional<at::IntArrayRef> dims, at::TensorList tensors,
+                             int64_t more) {
   if (dims && dims->size() != tensors.size())
     throw InvalidArgument(argument, "has ", dims->size(), " items for ", tensors.size(), " tensors");
   std::vector<int64_t> wrapped;
@@ -125,7 +128,8 @@ std::vector<int64_t> dims_of(const char* argument, std::optional<at::IntArrayRef
 
 }  // namespace
 
-std::tuple<Tensors, Tensors> autograd_jvp(TensorFunction function, at::TensorList primals, at::TensorList tangents) {
+std::tuple<Tensors, Tensors> autograd_jvp(TensorFunction function, at::TensorList primals,
+                                          at::TensorList tangents) {
   need_differentiable(primals);
   need_same_sizes("tangents", tangents, "primals", primals);
   const Differentiating modes;
@@ -167,8 +171,9 @@ std::tuple<Tensors, Tensors> autograd_vjp(TensorFunction function, at::TensorLis
     seeds.push_back(weights[i].defined() ? std::optional(ordinary(weights[i])) : std::nullopt);
   }
   // The graph of the gradient is for the transforms around this one, and for a backward pass after it.
-  Tensors grads = roots.empty() ? Tensors(inputs.size())
-                                : autograd_grad(roots, inputs, seeds, true, /*create_graph=*/true, /*allow_unused=*/true);
+  Tensors grads = roots.empty()
+                      ? Tensors(inputs.size())
+                      : autograd_grad(roots, inputs, seeds, true, /*create_graph=*/true, /*allow_unused=*/true);
   for (size_t i = 0; i < grads.size(); ++i) {
     if (!grads[i].defined()) grads[i] = at::zeros_like(inputs[i]);
   }

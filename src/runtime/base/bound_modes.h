@@ -1,6 +1,6 @@
-// Modes that stand for work which only the thread that began it can end: a CUDA graph's capture, or a profile. The host
-// ends one through an object, which it may lose. So the work is abandoned, on its own thread, if that object, the mode
-// or the thread goes first.
+// Modes that stand for work which only the thread that began it can end: a CUDA graph's capture, or a profile. The
+// host ends one through an object, which it may lose. So the work is abandoned, on its own thread, if that object,
+// the mode or the thread goes first.
 #pragma once
 
 #include <atomic>
@@ -27,8 +27,8 @@ void bind_mode(Abandon abandon) {
   add_bound_mode(std::move(abandon));
 }
 
-// These two throw InvalidArgument for "self", the object. After the second the caller must end the work, and leave the
-// mode.
+// These two throw InvalidArgument for "self", the object. After the second the caller must end the work, and leave
+// the mode.
 void refuse_if_abandoned(int64_t mode);
 void unbind_mode(int64_t mode);
 

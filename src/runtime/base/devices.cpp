@@ -11,8 +11,9 @@ namespace capi::runtime {
 void need_cuda() {
   if (gpu_count() == 0) throw Unsupported(why_no_cuda());
   if (lost_gpus_in_a_fork()) {
-    throw Unsupported("this process was forked from one that had used a GPU, and CUDA does not survive that; "
-                      "fork before the first use, or exec");
+    throw Unsupported(
+        "this process was forked from one that had used a GPU, and CUDA does not survive that; "
+        "fork before the first use, or exec");
   }
 }
 

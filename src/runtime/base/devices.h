@@ -11,8 +11,8 @@ namespace capi::runtime {
 // Throws Unsupported if there is no GPU that this process can use.
 void need_cuda();
 
-// These do not start the driver, so that a child which is forked later can still use the GPUs. They refuse only what
-// is known not to be there.
+// These do not start the driver, so that a child which is forked later can still use the GPUs. They refuse only
+// what is known not to be there.
 void need_possible_cuda();
 at::Device possible_device(at::Device device, const char* argument);
 at::Device possible_gpu(std::optional<int64_t> index);

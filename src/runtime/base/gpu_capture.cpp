@@ -12,7 +12,8 @@ std::atomic<std::thread::id> capturing_thread;
 std::mutex waiting_mutex;
 
 std::vector<std::shared_ptr<void>>& waiting_objects() {
-  static auto* const objects = new std::vector<std::shared_ptr<void>>;  // never destroyed, so that it serves at exit
+  static auto* const objects =
+      new std::vector<std::shared_ptr<void>>;  // never destroyed, so that it serves at exit
   return *objects;
 }
 

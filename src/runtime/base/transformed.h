@@ -1,4 +1,5 @@
-// Inside jvp, vjp and vmap, LibTorch wraps each tensor that an operator returns. A wrapper has no memory of its own.
+// Inside jvp, vjp and vmap, LibTorch wraps each tensor that an operator returns. A wrapper has no memory of its
+// own.
 #pragma once
 
 #include <ATen/core/Tensor.h>
@@ -16,7 +17,8 @@ void refuse_in_a_transform(const char* what);
 // While it lives, operators return plain tensors, and must be given plain ones.
 class OutsideTransforms {
   c10::impl::ExcludeDispatchKeyGuard guard_{
-      c10::DispatchKeySet({c10::DispatchKey::FuncTorchDynamicLayerFrontMode, c10::DispatchKey::FuncTorchVmapMode})};
+      c10::DispatchKeySet({c10::DispatchKey::FuncTorchDynamicLayerFrontMode,
+                           c10::DispatchKey::FuncTorchDynamicLayerBackMode, c10::DispatchKey::FuncTorchVmapMode})};
 };
 
 // The tensor with the same values, as far as the wrappers only track gradients.

@@ -29,13 +29,14 @@ Captures& captures() {
   return *all;
 }
 
-// The default stream cannot be captured. One other serves each time, because cuBLAS keeps a workspace for every stream
-// that it has run on.
+// The default stream cannot be captured. One other serves each time, because cuBLAS keeps a workspace for every
+// stream that it has run on.
 at::Stream stream_to_capture() {
   const at::Stream current = stream_current(at::kCUDA);
   if (current != stream_default(at::kCUDA)) return current;
   std::map<at::DeviceIndex, at::Stream>& streams = captures().streams;
-  if (!streams.contains(current.device_index())) streams.emplace(current.device_index(), stream_new(at::kCUDA, false));
+  if (!streams.contains(current.device_index()))
+    streams.emplace(current.device_index(), stream_new(at::kCUDA, false));
   return streams.at(current.device_index());
 }
 

@@ -42,7 +42,8 @@ Event::~Event() {
     const OnDevice current(home_of(*this));
     const c10::Event last(std::move(marker));
   } catch (const std::exception&) {
-    // The device has failed, or this is a forked child. Destroying the marker would throw where nothing can catch it.
+    // The device has failed, or this is a forked child. Destroying the marker would throw where nothing can catch
+    // it.
     std::construct_at(&marker, marker.device_type());
   }
 }

@@ -83,7 +83,8 @@ std::vector<at::Generator> tracked_generators(at::Device device) {
   const std::scoped_lock lock(gpu_random().mutex);
   std::vector<at::Generator> found;
   for (const auto& weak : gpu_random().generators) {
-    if (const auto generator = weak.lock(); generator && generator->device() == device) found.emplace_back(generator);
+    if (const auto generator = weak.lock(); generator && generator->device() == device)
+      found.emplace_back(generator);
   }
   return found;
 }

@@ -1,5 +1,5 @@
-// What c10's device-neutral interfaces cannot do. It needs the CUDA Toolkit's headers and LibTorch's CUDA libraries,
-// so a plug-in provides it, and the library itself works with a CPU build of LibTorch too.
+// What c10's device-neutral interfaces cannot do. It needs the CUDA Toolkit's headers and LibTorch's CUDA
+// libraries, so a plug-in provides it, and the library itself works with a CPU build of LibTorch too.
 #pragma once
 
 #include <ATen/core/Generator.h>

@@ -73,7 +73,8 @@ bool ProcessGroup::is_in_a_forked_child() const noexcept { return getpid() != pr
 std::vector<Pending> ProcessGroup::take_those_over() {
   if (!connection_) return {};
   std::vector<Pending>& kept = connection_->kept;
-  const auto first_over = std::ranges::partition(kept, [](const Pending& one) { return !(*one.is_over)(); }).begin();
+  const auto first_over =
+      std::ranges::partition(kept, [](const Pending& one) { return !(*one.is_over)(); }).begin();
   std::vector<Pending> over(std::make_move_iterator(first_over), std::make_move_iterator(kept.end()));
   kept.erase(first_over, kept.end());
   for (const Pending& pending : over) connection_->settle(pending);
@@ -122,7 +123,8 @@ void ProcessGroup::wait(const Pending& pending) {
 
 void ProcessGroup::keep_until_over(Pending pending) {
   const std::scoped_lock lock(mutex_);
-  if (connection_ && !device.is_cuda()) connection_->kept.push_back(std::move(pending));  // a GPU's is there already
+  if (connection_ && !device.is_cuda())
+    connection_->kept.push_back(std::move(pending));  // a GPU's is there already
 }
 
 void ProcessGroup::close() {

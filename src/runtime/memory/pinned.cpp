@@ -15,10 +15,10 @@ namespace capi::runtime {
 namespace {
 
 // Overrides a function that only some releases of LibTorch have.
-#define CAPI_FORWARD(Result, name)                                               \
-  Result name(c10::MempoolId_t pool) { /* NOLINT(modernize-use-override) */      \
-    if constexpr (requires { inner_->name(pool); }) return inner_->name(pool);   \
-    return static_cast<Result>(0);                                               \
+#define CAPI_FORWARD(Result, name)                                             \
+  Result name(c10::MempoolId_t pool) { /* NOLINT(modernize-use-override) */    \
+    if constexpr (requires { inner_->name(pool); }) return inner_->name(pool); \
+    return static_cast<Result>(0);                                             \
   }
 
 // LibTorch 2.11 has a figure for the pinned bytes in use, but does not lower it for most blocks that are freed.

@@ -67,12 +67,14 @@ void abandon_profile() noexcept {
 std::optional<ProfiledEvent::Kind> kind_of(const kineto::KinetoEvent& event) {
   using enum ProfiledEvent::Kind;
   // Python's table leaves these out too.
-  constexpr std::array<std::string_view, 4> kNoise = {"aten::is_leaf", "aten::output_nr", "aten::_version", "[OutOfMemory]"};
+  constexpr std::array<std::string_view, 4> kNoise = {"aten::is_leaf", "aten::output_nr", "aten::_version",
+                                                      "[OutOfMemory]"};
   const std::string name = event.name();
   const bool is_range = event.scope() == static_cast<uint8_t>(at::RecordScope::USER_SCOPE);
   if (std::ranges::count(kNoise, name) > 0) return std::nullopt;
   if (name == "[memory]" && !is_range) return Memory;
-  if (event.deviceType() != at::kCPU) return event.activityType() == kGpuAnnotation ? std::nullopt : std::optional(Kernel);
+  if (event.deviceType() != at::kCPU)
+    return event.activityType() == kGpuAnnotation ? std::nullopt : std::optional(Kernel);
   if (event.linkedCorrelationId() != 0) return DeviceCall;
   return is_range ? Range : Operator;
 }
@@ -92,7 +94,8 @@ std::vector<ProfiledEvent> events_of(const kineto::ProfilerResult& result) {
     if (event.hasShapes()) ours.shapes = event.shapes().vec();
     if (event.hasTypes()) ours.dtypes = event.dtypes().vec();
   }
-  std::ranges::stable_sort(events, {}, [](const ProfiledEvent& event) { return std::pair(event.start, -event.end); });
+  std::ranges::stable_sort(events, {},
+                           [](const ProfiledEvent& event) { return std::pair(event.start, -event.end); });
   return events;
 }
 

@@ -63,7 +63,9 @@ std::tuple<Cells, Cells, Cells, std::vector<int64_t>> profiler_summary(Profiler&
 
 std::string profiler_table(Profiler& self, bool group_by_shapes, std::optional<std::string_view> sort_by,
                            std::optional<int64_t> row_limit) {
-  constexpr std::array kHeadings = {"Calls", "Self CPU", "CPU", "Self GPU", "GPU", "Self CPU memory", "CPU memory", "Self GPU memory", "GPU memory"};
+  constexpr std::array kHeadings = {"Calls",     "Self CPU",        "CPU",        "Self GPU",
+                                    "GPU",       "Self CPU memory", "CPU memory", "Self GPU memory",
+                                    "GPU memory"};
   const std::string_view key = sort_by.value_or(kProfileColumns[kSelfCpuTime]);
   const size_t sorted_column = std::ranges::find(kProfileColumns, key) - kProfileColumns.begin();
   if (sorted_column == kProfileColumns.size())
@@ -72,7 +74,8 @@ std::string profiler_table(Profiler& self, bool group_by_shapes, std::optional<s
   std::vector<ProfileRow> rows = summarize(self.events(), group_by_shapes, sorted_column);
   std::vector<size_t> shown;
   for (size_t column = 0; column < kProfileColumns.size(); ++column) {
-    if (column <= kCpuTime || std::ranges::any_of(rows, [=](const ProfileRow& row) { return row.values.at(column) != 0; }))
+    if (column <= kCpuTime ||
+        std::ranges::any_of(rows, [=](const ProfileRow& row) { return row.values.at(column) != 0; }))
       shown.push_back(column);
   }
   rows.resize(std::min<size_t>(rows.size(), row_limit.value_or(INT64_MAX)));

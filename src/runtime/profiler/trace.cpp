@@ -1,4 +1,5 @@
-// The Trace Event Format. Kineto's own writer can save only once, ignores errors, and does not escape a range's name.
+// The Trace Event Format. Kineto's own writer can save only once, ignores errors, and does not escape a range's
+// name.
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -18,8 +19,12 @@ int process_of(const ProfiledEvent& event) { return event.device + 2; }
 
 TraceJson slice_of(const ProfiledEvent& event) {
   constexpr std::array kCategories = {"cpu_op", "user_annotation", "memory", "cuda_runtime", "kernel"};
-  TraceJson slice = {{"ph", "X"}, {"cat", kCategories.at(static_cast<size_t>(event.kind))}, {"name", event.name},
-                     {"pid", process_of(event)}, {"tid", event.lane}, {"ts", microseconds(event.start)},
+  TraceJson slice = {{"ph", "X"},
+                     {"cat", kCategories.at(static_cast<size_t>(event.kind))},
+                     {"name", event.name},
+                     {"pid", process_of(event)},
+                     {"tid", event.lane},
+                     {"ts", microseconds(event.start)},
                      {"dur", microseconds(event.end - event.start)}};
   slice["args"]["External id"] = event.launched_by != 0 ? event.launched_by : event.id;
   if (event.shapes) slice["args"].update({{"Input Dims", *event.shapes}, {"Input type", event.dtypes}});
@@ -52,7 +57,10 @@ void profiler_save_trace(Profiler& self, std::string_view path) {
       add(slice_of(event));
       continue;
     }
-    add({{"ph", "C"}, {"name", "Memory"}, {"pid", process}, {"ts", microseconds(event.start)},
+    add({{"ph", "C"},
+         {"name", "Memory"},
+         {"pid", process},
+         {"ts", microseconds(event.start)},
          {"args", {{"bytes", bytes_by_process[process] += event.bytes}}}});
   }
   text += "\n]}\n";

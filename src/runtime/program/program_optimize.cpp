@@ -24,7 +24,8 @@ Ref<Program> program_optimize_with(Program& self, at::TensorList example_inputs,
     }
   }
   refuse_in_a_capture("Optimizing");
-  if (this_thread_captures_a_gpu()) throw Unsupported("Optimizing cannot be part of a CUDA graph; call cuda_graph_end first");
+  if (this_thread_captures_a_gpu())
+    throw Unsupported("Optimizing cannot be part of a CUDA graph; call cuda_graph_end first");
   program::Stack example = program::flat_inputs(self, example_inputs, "example_inputs");
   self.signature.check(example, "example_inputs");
   const c10::InferenceMode not_inference(false);  // so that it can run in any mode

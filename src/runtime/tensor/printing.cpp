@@ -11,6 +11,7 @@
 #include "runtime/base/python_float.h"
 #include "runtime/base/refusals.h"
 #include "runtime/base/sparse_parts.h"
+#include "runtime/base/transformed.h"
 #include "runtime/tensor/print_values.h"
 
 namespace capi::runtime {
@@ -163,10 +164,12 @@ std::string tensor_format(const at::Tensor& self, std::optional<int64_t> precisi
     throw InvalidArgument("self", "has ", self.dim(), " dimensions, too many to print");
   const PrintOptions usual;
   const c10::NoGradGuard no_grad;
-  return print(self, {static_cast<int>(within("precision", precision.value_or(usual.precision), 0, kMostDigits)),
-                      within("threshold", threshold.value_or(usual.threshold), 0),
-                      within("edge_items", edge_items.value_or(usual.edge_items), 1),
-                      within("line_width", line_width.value_or(usual.line_width), 1), scientific});
+  const OutsideTransforms plain;
+  return print(without_wrappers(self),
+               {static_cast<int>(within("precision", precision.value_or(usual.precision), 0, kMostDigits)),
+                within("threshold", threshold.value_or(usual.threshold), 0),
+                within("edge_items", edge_items.value_or(usual.edge_items), 1),
+                within("line_width", line_width.value_or(usual.line_width), 1), scientific});
 }
 
 }  // namespace capi::runtime

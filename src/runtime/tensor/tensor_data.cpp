@@ -2,9 +2,9 @@
 #include "declared/tensor/tensor_data.h"
 
 #include <ATen/ScalarOps.h>
-#include <c10/core/InferenceMode.h>
 #include <ATen/ops/empty.h>
 #include <c10/core/GradMode.h>
+#include <c10/core/InferenceMode.h>
 #include <c10/util/safe_numerics.h>
 
 #include <algorithm>
@@ -18,8 +18,8 @@
 #include "runtime/base/capturing.h"
 #include "runtime/base/devices.h"
 #include "runtime/base/refusals.h"
-#include "runtime/base/transformed.h"
 #include "runtime/base/sparse_parts.h"
+#include "runtime/base/transformed.h"
 
 namespace capi::runtime {
 namespace {
@@ -184,7 +184,8 @@ void tensor_copy_to(const at::Tensor& self, Buffer destination) {
 
 void* tensor_data_ptr(const at::Tensor& self) {
   if (!without_wrappers(self).is_same(self))
-    throw InvalidArgument("self", "has no block of memory: it comes from inside autograd_jvp, autograd_vjp or autograd_vmap");
+    throw InvalidArgument(
+        "self", "has no block of memory: it comes from inside autograd_jvp, autograd_vjp or autograd_vmap");
   if (self.layout() != at::kStrided || self.is_meta() || self._is_zerotensor()) {
     throw InvalidArgument("self",
                           "has no block of memory: it is sparse, opaque, implicit zeros or on the meta device");

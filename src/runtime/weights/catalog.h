@@ -20,7 +20,8 @@ struct Blob {
   int64_t size = 0;
   std::optional<int64_t> deflated_size{};  // what it takes in the source, if it is compressed there
   std::optional<uint32_t> crc{};
-  // An array in a .npz file has a header in the same record. The checksum covers it, and it is deflated with the data.
+  // An array in a .npz file has a header in the same record. The checksum covers it, and it is deflated with the
+  // data.
   uint32_t crc_of_header = 0;
   int64_t deflated_header = 0;
   int64_t swapped_unit = 0;  // if its numbers are big-endian, the bytes of one

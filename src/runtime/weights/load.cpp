@@ -24,13 +24,15 @@ int64_t element_size(const Part& part) { return static_cast<int64_t>(c10::elemen
 
 class Loader {
  public:
-  Loader(const Catalog& catalog, std::span<const Entry> entries, bool whole_storages, at::Device device, Loading how)
+  Loader(const Catalog& catalog, std::span<const Entry> entries, bool whole_storages, at::Device device,
+         Loading how)
       : catalog_(catalog), device_(device), how_(how) {
     for (const Entry& entry : entries) {
       check_loadable(catalog, entry);
       if (entry.quantization && device.is_meta())
         throw InvalidArgument("device", "is meta, but ", excerpt(entry.name), " is quantized");
-      for (const Part& part : entry.parts) want(part, entry.quantization ? part.dtype : loaded_dtype(part), whole_storages);
+      for (const Part& part : entry.parts)
+        want(part, entry.quantization ? part.dtype : loaded_dtype(part), whole_storages);
     }
     read();
   }
@@ -58,7 +60,8 @@ class Loader {
   };
 
   [[nodiscard]] at::ScalarType loaded_dtype(const Part& part) const {
-    return at::isFloatingType(part.dtype) && part.dtype != kPackedPairs ? how_.dtype.value_or(part.dtype) : part.dtype;
+    return at::isFloatingType(part.dtype) && part.dtype != kPackedPairs ? how_.dtype.value_or(part.dtype)
+                                                                        : part.dtype;
   }
 
   void want(const Part& part, at::ScalarType dtype, bool whole) {
@@ -71,7 +74,8 @@ class Loader {
                 first + part.bytes_spanned().value_or(0)};
     }
     if (dtype != part.dtype) std::tie(window.from, window.to) = std::pair(part.dtype, dtype);
-    const auto [place, is_new] = shared_.emplace(std::pair(window.blob, dtype != part.dtype ? part.dtype : at::kByte), windows_.size());
+    const auto [place, is_new] =
+        shared_.emplace(std::pair(window.blob, dtype != part.dtype ? part.dtype : at::kByte), windows_.size());
     places_[&part] = place->second;
     Window& kept = is_new ? windows_.emplace_back(window) : windows_[place->second];
     kept.alignment = std::max(kept.alignment, element_size(part));
@@ -93,10 +97,12 @@ class Loader {
     const auto [known, is_new] = mappings_.try_emplace(blob.source.get());
     if (is_new) known->second = blob.source->map();
     if (!known->second) return {};
-    return at::from_blob(known->second.get() + blob.offset, {blob.size}, [pages = known->second](void* /*data*/) {}, at::kByte);
+    return at::from_blob(
+        known->second.get() + blob.offset, {blob.size}, [pages = known->second](void* /*data*/) {}, at::kByte);
   }
 
-  // Those for another device or dtype pass through the host one at a time, so that it needs room only for the largest.
+  // Those for another device or dtype pass through the host one at a time, so that it needs room only for the
+  // largest.
   void read() {
     std::vector<BlobRead> reads;
     for (Window& window : windows_) {
@@ -120,7 +126,9 @@ class Loader {
 
   [[nodiscard]] at::TensorOptions options(const Part& part) const {
     const Window* const window = part.blob ? &windows_[places_.at(&part)] : nullptr;
-    const at::ScalarType dtype = window == nullptr ? loaded_dtype(part) : window->from != window->to ? window->to : part.dtype;
+    const at::ScalarType dtype = window == nullptr            ? loaded_dtype(part)
+                                 : window->from != window->to ? window->to
+                                                              : part.dtype;
     return at::TensorOptions(dtype).device(device_);
   }
 

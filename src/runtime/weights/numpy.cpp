@@ -16,9 +16,10 @@ using Scalar = c10::ScalarType;
 using NumpyCode = std::pair<std::string_view, Scalar>;
 
 constexpr NumpyCode kNumpyCodes[] = {
-    {"b1", Scalar::Bool}, {"u1", Scalar::Byte}, {"u2", Scalar::UInt16}, {"u4", Scalar::UInt32}, {"u8", Scalar::UInt64},
-    {"i1", Scalar::Char}, {"i2", Scalar::Short}, {"i4", Scalar::Int}, {"i8", Scalar::Long}, {"f2", Scalar::Half},
-    {"f4", Scalar::Float}, {"f8", Scalar::Double}, {"c8", Scalar::ComplexFloat}, {"c16", Scalar::ComplexDouble}};
+    {"b1", Scalar::Bool},         {"u1", Scalar::Byte},          {"u2", Scalar::UInt16}, {"u4", Scalar::UInt32},
+    {"u8", Scalar::UInt64},       {"i1", Scalar::Char},          {"i2", Scalar::Short},  {"i4", Scalar::Int},
+    {"i8", Scalar::Long},         {"f2", Scalar::Half},          {"f4", Scalar::Float},  {"f8", Scalar::Double},
+    {"c8", Scalar::ComplexFloat}, {"c16", Scalar::ComplexDouble}};
 
 struct ArrayHeader {
   std::optional<std::string> descr;  // "[" for a record type
@@ -101,7 +102,8 @@ class HeaderParser {
 
 std::string obstacle_of(const std::string& descr) {
   if (descr == "[") return "is an array of records, which a tensor cannot hold; save each field as an array";
-  if (descr.find('O') != std::string::npos) return "is an array of Python objects, which only running a pickle could load";
+  if (descr.find('O') != std::string::npos)
+    return "is an array of Python objects, which only running a pickle could load";
   return "has the NumPy dtype " + excerpt(descr) + ", which LibTorch lacks";
 }
 
@@ -110,11 +112,13 @@ class NpyFile {
   // The blob is all of the file, or of its record.
   NpyFile(Blob whole, std::string name) : data_(std::move(whole)), name_(std::move(name)) {
     const std::string start = read_start(data_, 12);
-    if (start.size() < 12 || !start.starts_with(kNpyStart)) throw corrupt("is cut short, or is not in NumPy's format");
+    if (start.size() < 12 || !start.starts_with(kNpyStart))
+      throw corrupt("is cut short, or is not in NumPy's format");
     if (start[6] < 1 || start[6] > 3) throw corrupt("has version ", +start[6], " of NumPy's format, not 1, 2 or 3");
     const int64_t prefix = start[6] == 1 ? 10 : 12;
     const int64_t size = prefix == 10 ? little_endian<uint16_t>(start, 8) : little_endian<uint32_t>(start, 8);
-    if (size > kLargestArrayHeader) throw corrupt("has a header beyond the limit of ", kLargestArrayHeader, " bytes");
+    if (size > kLargestArrayHeader)
+      throw corrupt("has a header beyond the limit of ", kLargestArrayHeader, " bytes");
     const std::string head = read_start(data_, prefix + size);
     if (std::ssize(head) < prefix + size) throw corrupt("is cut short in its header");
     const std::string_view text = std::string_view(head).substr(prefix);
@@ -174,7 +178,8 @@ Catalog read_npy(const SharedSource& source) {
 
 bool is_npz(const Zip& zip) {
   const std::vector<std::string> paths = zip.paths();
-  return paths.empty() || std::ranges::any_of(paths, [](const std::string& path) { return path.ends_with(kNpyEnding); });
+  return paths.empty() ||
+         std::ranges::any_of(paths, [](const std::string& path) { return path.ends_with(kNpyEnding); });
 }
 
 Catalog read_npz(const SharedSource& source, const Zip& zip) {
@@ -197,6 +202,8 @@ std::string_view numpy_code(Scalar dtype) {
   return found != std::end(kNumpyCodes) ? found->first : "";
 }
 
-int64_t bytes_of_one_number(Scalar dtype) { return static_cast<int64_t>(c10::elementSize(c10::toRealValueType(dtype))); }
+int64_t bytes_of_one_number(Scalar dtype) {
+  return static_cast<int64_t>(c10::elementSize(c10::toRealValueType(dtype)));
+}
 
 }  // namespace capi::runtime::weights

@@ -1,5 +1,5 @@
-// An archive that is not compressed, as numpy.savez writes. All sizes are in zip64's fields, so any size takes the same
-// path. The records are those of PKWARE's APPNOTE.TXT, section 4.3.
+// An archive that is not compressed, as numpy.savez writes. All sizes are in zip64's fields, so any size takes the
+// same path. The records are those of PKWARE's APPNOTE.TXT, section 4.3.
 #include <zlib.h>
 
 #include "runtime/weights/atomic_file.h"
@@ -44,15 +44,17 @@ class NpzWriter {
     const uint64_t size = head.size() + data.size();
     uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(head.data()), head.size());
     if (!data.empty()) crc = crc32_z(crc, reinterpret_cast<const Bytef*>(data.data()), data.size());
-    const std::string common = packed(kZip64Version, kUtf8, uint16_t{0}, uint16_t{0}, kFirstDay, static_cast<uint32_t>(crc),
-                                      kInZip64, kInZip64, static_cast<uint16_t>(name.size()));
+    const std::string common =
+        packed(kZip64Version, kUtf8, uint16_t{0}, uint16_t{0}, kFirstDay, static_cast<uint32_t>(crc), kInZip64,
+               kInZip64, static_cast<uint16_t>(name.size()));
     directory_ += "PK\1\2" + packed(kZip64Version) + common +
                   packed(uint16_t{28}, uint16_t{0}, uint16_t{0}, uint16_t{0}, uint32_t{0}, kInZip64) + name +
                   packed(uint16_t{1}, uint16_t{24}, size, size, written_);
     ++count_;
     // The padding aligns the data, so that it can be mapped.
     const auto padding = static_cast<uint16_t>(padding_after(written_ + 30 + name.size() + 24));
-    const std::string extra = packed(uint16_t{1}, uint16_t{16}, size, size, kPaddingField, padding) + std::string(padding, '\0');
+    const std::string extra =
+        packed(uint16_t{1}, uint16_t{16}, size, size, kPaddingField, padding) + std::string(padding, '\0');
     write(std::string(kZipStart) + common + packed(static_cast<uint16_t>(extra.size())) + name + extra + head);
     file_.write(data);
     written_ += data.size();
@@ -65,7 +67,8 @@ class NpzWriter {
     if (count_ == 0) {
       write(std::string(kZipEnd) + std::string(18, '\0'));  // NumPy knows an empty archive by this start
     } else {
-      write("PK\6\6" + packed(uint64_t{44}, kZip64Version, kZip64Version, uint32_t{0}, uint32_t{0}, count_, count_, size, start));
+      write("PK\6\6" + packed(uint64_t{44}, kZip64Version, kZip64Version, uint32_t{0}, uint32_t{0}, count_, count_,
+                              size, start));
       write("PK\6\7" + packed(uint32_t{0}, start + size, uint32_t{1}));
       write(std::string(kZipEnd) + packed(uint32_t{0}, kInZip64, kInZip64, kInZip64, uint16_t{0}));
     }

@@ -1,5 +1,5 @@
-// A state_dict as torch.save writes it. LibTorch's own pickler knows only the older dtypes, and writes all of a view's
-// storage.
+// A state_dict as torch.save writes it. LibTorch's own pickler knows only the older dtypes, and writes all of a
+// view's storage.
 #include <caffe2/serialize/inline_container.h>
 
 #include <map>
@@ -20,7 +20,9 @@ struct PickleWriter {
     bytes.append("X").append(reinterpret_cast<const char*>(&size), sizeof size).append(words);
   }
 
-  void integer(int64_t number) { bytes.append("\x8a\x08").append(reinterpret_cast<const char*>(&number), sizeof number); }
+  void integer(int64_t number) {
+    bytes.append("\x8a\x08").append(reinterpret_cast<const char*>(&number), sizeof number);
+  }
 
   void global(std::string_view module, std::string_view name) {
     bytes.append("c").append(module).append("\n").append(name).append("\n");
@@ -54,8 +56,10 @@ struct PickleWriter {
 };
 
 auto identity_of(const at::Tensor& tensor) {
-  const void* const start = tensor.numel() == 0 || tensor._is_zerotensor() ? tensor.unsafeGetTensorImpl() : tensor.const_data_ptr();
-  return std::tuple(start, tensor.scalar_type(), tensor.sizes().vec(), tensor.strides().vec(), tensor.is_conj(), tensor.is_neg());
+  const void* const start =
+      tensor.numel() == 0 || tensor._is_zerotensor() ? tensor.unsafeGetTensorImpl() : tensor.const_data_ptr();
+  return std::tuple(start, tensor.scalar_type(), tensor.sizes().vec(), tensor.strides().vec(), tensor.is_conj(),
+                    tensor.is_neg());
 }
 
 }  // namespace

@@ -41,7 +41,8 @@ NamedTensors weights_load_mapped(std::string_view path) {
 
 NamedTensors weights_load_converted(std::string_view path, at::ScalarType dtype, std::optional<at::Device> device) {
   if (!at::isFloatingType(dtype) || dtype == weights::kPackedPairs)
-    throw InvalidArgument("dtype", "is ", c10::getDtypeNames(dtype).first, ", not a floating-point dtype to convert to");
+    throw InvalidArgument("dtype", "is ", c10::getDtypeNames(dtype).first,
+                          ", not a floating-point dtype to convert to");
   return all_of(*weights_file_open(path), device, {.dtype = dtype});
 }
 

@@ -35,9 +35,11 @@ void check_savable(Strings names, at::TensorList tensors) {
   check_texts("names", names, true);
   for (size_t i = 0; i < names.size(); ++i) {
     const at::Tensor& tensor = tensors[i];
-    if (tensor.layout() != at::kStrided || tensor.is_nested()) throw unsavable(names[i], "is not strided; call to_dense first");
+    if (tensor.layout() != at::kStrided || tensor.is_nested())
+      throw unsavable(names[i], "is not strided; call to_dense first");
     if (tensor.is_meta()) throw unsavable(names[i], "is on the meta device, and holds no values");
-    if (!tensor._is_zerotensor() && overruns_storage(tensor)) throw unsavable(names[i], "reaches beyond its storage");
+    if (!tensor._is_zerotensor() && overruns_storage(tensor))
+      throw unsavable(names[i], "reaches beyond its storage");
     if (tensor.dim() > kMostDimensions) throw unsavable(names[i], "has more than ", kMostDimensions, " dimensions");
   }
 }
@@ -46,7 +48,8 @@ void check_savable(Strings names, at::TensorList tensors) {
 
 weights::TensorBytes::TensorBytes(const at::Tensor& tensor) {
   const auto size = static_cast<size_t>(tensor_nbytes(tensor));
-  if (tensor.is_cpu() && tensor.is_contiguous() && !tensor.is_conj() && !tensor.is_neg() && !tensor._is_zerotensor()) {
+  if (tensor.is_cpu() && tensor.is_contiguous() && !tensor.is_conj() && !tensor.is_neg() &&
+      !tensor._is_zerotensor()) {
     bytes = {static_cast<const std::byte*>(tensor.const_data_ptr()), size};
     return;
   }

@@ -135,7 +135,9 @@ class SmolLM2(TestCase):
     def generated(self, prompt, count, **settings):
         tokens = torch.tensor([self.tokenizer.encode(prompt).ids])
         torch.manual_seed(7)
-        return self.model.generate(tokens, attention_mask=torch.ones_like(tokens), max_new_tokens=count, **settings)[0].tolist()
+        return self.model.generate(
+            tokens, attention_mask=torch.ones_like(tokens), max_new_tokens=count, **settings
+        )[0].tolist()
 
     def test_greedy_tokens_are_those_of_transformers(self):
         for prompt in PROMPTS:
@@ -167,7 +169,13 @@ class UsersFolder(TestCase):
 
     def test_a_llama_with_other_settings(self):
         sizes = {"hidden_size": 24, "intermediate_size": 40, "num_hidden_layers": 2, "num_attention_heads": 4}
-        settings = {"num_key_value_heads": 2, "head_dim": 8, "attention_bias": True, "mlp_bias": True, "rope_theta": 50.0}
+        settings = {
+            "num_key_value_heads": 2,
+            "head_dim": 8,
+            "attention_bias": True,
+            "mlp_bias": True,
+            "rope_theta": 50.0,
+        }
         torch.manual_seed(0)
         model = LlamaForCausalLM(LlamaConfig(vocab_size=50257, **sizes, **settings)).eval()
         for parameter in model.parameters():

@@ -79,6 +79,24 @@ class Modules(unittest.TestCase):
         command = [SOURCE / "scripts/cabal", BUILD, "exec", "-v0", "--", "ghci", "-v0"]
         self.assertEqual(subprocess.check_output(command, input=session, text=True), "10\n")
 
+    def test_the_page_for_python_users_has_functions_that_exist_and_haskell_that_compiles(self):
+        rows = re.findall(
+            r"^\| `.*` \| (.*) \| ``? ?(.*?) ?``? \|$", (SOURCE / "docs/start/from-python.md").read_text(), re.M
+        )
+        self.assertGreater(len(rows), 30)
+        symbols = {function["symbols"].get("managed") for function in FUNCTIONS.values()}
+        self.assertEqual({name for names, _ in rows for name in re.findall(r"\w+", names)} - symbols, set())
+        lines = ["import Torch.CAPI.Prelude", "x, y :: T", "[x, y] = []", "action = pure ()", 'path = ""']
+        lines += ["f = pure :: [T] -> IO [T]", "weights = mempty :: Weights"]
+        self.assertEqual(complaints([*lines, *(f"_ = {haskell}" for _, haskell in rows)]), [""])
+
+    def test_a_tensor_prints_in_ghci(self):
+        session = "import Torch.CAPI.Prelude\nx <- arange_s 4\nx ! [from 1] / 2"
+        command = [SOURCE / "scripts/cabal", BUILD, "exec", "-v0", "--", "ghci", "-v0"]
+        self.assertEqual(
+            subprocess.check_output(command, input=session, text=True), "tensor([0.5000, 1.0000, 1.5000])\n"
+        )
+
     def test_every_name_of_the_manifest_is_exported(self):
         names = {layer: [n for n, f in FUNCTIONS.items() if layer.lower() in f["symbols"]] for layer in LAYERS}
         modules = [[f"import Torch.CAPI.{layer} ({', '.join(names[layer])})"] for layer in LAYERS]

@@ -106,7 +106,10 @@ class Training(Case):
         kind = torch.device(DEVICE).type
         theirs = nn.Sequential(nn.Linear(8, 16), nn.Tanh(), nn.Linear(16, 1)).to(DEVICE)
         ours, x = copy.deepcopy(theirs), torch.randn(32, 8).to(DEVICE)
-        their_sgd, their_scaler = torch.optim.SGD(theirs.parameters(), 0.05, 0.9), torch.amp.GradScaler(kind, 2.0**20)
+        their_sgd, their_scaler = (
+            torch.optim.SGD(theirs.parameters(), 0.05, 0.9),
+            torch.amp.GradScaler(kind, 2.0**20),
+        )
         sgd = capi.optimizer_new_sgd(list(ours.parameters()), 0.05, 0.9, 0, 0, False)
         scaler = capi.grad_scaler_new(2.0**20, 2, 0.5, 2000)
         for _ in range(20):  # the first few overflow

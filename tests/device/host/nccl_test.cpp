@@ -84,7 +84,8 @@ TEST(Nccl, ClosingWithOverdueWorkAbortsAfterTheTimeout) {
     const TENSOR values(at::empty({3}, at::kCUDA));
     stand_in::set_busy(true);
     const auto start = std::chrono::steady_clock::now();
-    ASSERT_OK(API(process_group_all_reduce_async)(group, values, CAPI_REDUCE_SUM, by_release ? nullptr : work.out()));
+    ASSERT_OK(
+        API(process_group_all_reduce_async)(group, values, CAPI_REDUCE_SUM, by_release ? nullptr : work.out()));
     stand_in::take_calls();
     if (by_release) {
       group.reset();
@@ -93,7 +94,8 @@ TEST(Nccl, ClosingWithOverdueWorkAbortsAfterTheTimeout) {
       EXPECT_FAILS(API(work_wait)(work), DISTRIBUTED, "");
     }
     EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::seconds(2));
-    EXPECT_THAT(names_of(calls_named("nccl")), testing::AllOf(testing::Contains("ncclCommAbort"), testing::Not(testing::Contains("ncclCommFinalize"))));
+    EXPECT_THAT(names_of(calls_named("nccl")), testing::AllOf(testing::Contains("ncclCommAbort"),
+                                                              testing::Not(testing::Contains("ncclCommFinalize"))));
   }
 }
 

@@ -65,7 +65,8 @@ TEST_F(Programs, ItCanRunAndBeReleasedDuringTheHostsOwnCapture) {
   const OnStream mode(new_stream(kGpu1));
   Graph graph;
   ASSERT_OK(API(cuda_graph_begin)(graph.out()));
-  EXPECT_THAT(names_of(run()), testing::AllOf(testing::Contains("launch"), testing::Not(testing::Contains("launch_graph"))));
+  EXPECT_THAT(names_of(run()),
+              testing::AllOf(testing::Contains("launch"), testing::Not(testing::Contains("launch_graph"))));
   EXPECT_FAILS(API(program_optimize)(program, LIST_OF(input), nullptr), UNSUPPORTED, "call cuda_graph_end first");
   program.reset();
   EXPECT_OK(API(cuda_graph_end)(graph));

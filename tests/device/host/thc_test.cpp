@@ -26,8 +26,9 @@ TEST(Thc, ItWorksOnTheChosenGpuAndOnTheCurrentStream) {
     THCRandom_manualSeed(state, 3);
     THCudaTensor_uniform(state, tensor, 0, 1);
   }
-  EXPECT_THAT(calls_named("launch"), testing::AllOf(testing::SizeIs(testing::Ge(2)),
-                                                   testing::Each(testing::Field(&stand_in::Call::stream, native(stream)))));
+  EXPECT_THAT(calls_named("launch"),
+              testing::AllOf(testing::SizeIs(testing::Ge(2)),
+                             testing::Each(testing::Field(&stand_in::Call::stream, native(stream)))));
   EXPECT_EQ(capi_thc_error(state), nullptr);
   EXPECT_FALSE(stand_in::has_context(0));
   THCudaTensor_free(state, tensor);

@@ -101,7 +101,10 @@ class Machine:
         return "passed" if status == 0 else "failed"
 
     def accepts(self, outcome):
-        return outcome.verdict.startswith(("passed", "ran")) or (outcome.verdict, self.rehearsal) == ("skipped", "cpu")
+        return outcome.verdict.startswith(("passed", "ran")) or (outcome.verdict, self.rehearsal) == (
+            "skipped",
+            "cpu",
+        )
 
     def listed(self, command):
         outcome = self.run(Job("listing", command))
@@ -143,7 +146,10 @@ def quoted(output):
 
 def report(machine, info, outcomes, seconds):
     failures = [outcome for outcome in outcomes if not machine.accepts(outcome)]
-    lines = [f"# {HEADINGS[machine.rehearsal]}\n", f"{len(failures)} of {len(outcomes)} failed, in {seconds:.0f} s.\n"]
+    lines = [
+        f"# {HEADINGS[machine.rehearsal]}\n",
+        f"{len(failures)} of {len(outcomes)} failed, in {seconds:.0f} s.\n",
+    ]
     lines += [quoted(f"Python: {sys.version.split()[0]}\n{info}"), "| Test | Outcome | Seconds |\n|---|---|---|"]
     lines += [f"| {outcome.job.name} | {outcome.verdict} | {outcome.seconds:.1f} |" for outcome in outcomes]
     for outcome in outcomes:
@@ -185,7 +191,12 @@ def main():
         with ThreadPoolExecutor(max(given.jobs, 1)) as pool:
             outcomes = list(pool.map(run, [job for job in machine.jobs() if given.only.search(job.name)]))
         if given.only.search("Benchmarks"):
-            command = [sys.executable, KIT / "bench/gpu.py", KIT, *(["--rehearse", given.rehearse] if given.rehearse else [])]
+            command = [
+                sys.executable,
+                KIT / "bench/gpu.py",
+                KIT,
+                *(["--rehearse", given.rehearse] if given.rehearse else []),
+            ]
             outcomes.append(run(Job("Benchmarks", command, SECONDS_FOR_BENCHMARKS), float("inf")))
 
     given.report.write_text(report(machine, info.output, outcomes, time.monotonic() - start), encoding="utf-8")

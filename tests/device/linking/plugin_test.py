@@ -45,7 +45,9 @@ class Plugin(unittest.TestCase):
     def test_neither_library_needs_one_of_cudas(self):
         for name in ("libtorch_capi.so", "libtorch_capi_thc.so"):
             needed = [
-                line for line in self.output("readelf", "-d", BUILD / "lib" / name).splitlines() if "(NEEDED)" in line
+                line
+                for line in self.output("readelf", "-d", BUILD / "lib" / name).splitlines()
+                if "(NEEDED)" in line
             ]
             self.assertIn("libtorch.so", str(needed))
             self.assertNotRegex(str(needed), "cuda|libcu|libnv|nccl")
@@ -79,7 +81,9 @@ class Plugin(unittest.TestCase):
         folder.mkdir(parents=True)
         link = ["cc", "-shared", "-xc", "/dev/null", "-Wl,-soname,libtorch.so", "-o", folder / "libtorch.so"]
         subprocess.run(link, check=True)
-        code = "print(lib.tensor_item(lib.sum_t(lib.ones_l([3]))), lib.cuda_device_count(), mapped('libtorch_cuda'))\n"
+        code = (
+            "print(lib.tensor_item(lib.sum_t(lib.ones_l([3]))), lib.cuda_device_count(), mapped('libtorch_cuda'))\n"
+        )
         code += "lib.manual_seed(1); lib.memory_cache_trim(); print(failure(lib.cuda_graph_begin))"
         figures, failure = self.printed(code)
         self.assertEqual(figures, "3.0 0 False")

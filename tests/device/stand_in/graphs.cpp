@@ -19,7 +19,8 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
     static uint64_t last_id = 0;
     if (stream == nullptr || stream == cudaStreamLegacy) return cudaErrorStreamCaptureUnsupported;
     if (capture_of(stream) != nullptr) return cudaErrorIllegalState;
-    machine().captures[stream] = std::make_shared<Capture>(Capture{++last_id, std::this_thread::get_id(), mode, stream});
+    machine().captures[stream] =
+        std::make_shared<Capture>(Capture{++last_id, std::this_thread::get_id(), mode, stream});
     note("begin_capture", stream);
     return cudaSuccess;
   });

@@ -13,9 +13,9 @@ inline constexpr int64_t kDeviceBytes = int64_t{80} << 30;
 // A call that queued work, ordered streams, or went to NCCL. Any kernel or cuBLAS call is named "launch".
 struct Call {
   std::string name;
-  int device;            // the calling thread's current one
-  const void* stream;    // nullptr for the default stream, and where there is none
-  const void* other;     // for a wait, the stream on which the event was recorded
+  int device;          // the calling thread's current one
+  const void* stream;  // nullptr for the default stream, and where there is none
+  const void* other;   // for a wait, the stream on which the event was recorded
   bool captured;
 };
 

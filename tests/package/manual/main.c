@@ -33,6 +33,7 @@ int main(int argc, char** argv) {
   run_basics();
   run_training();
   run_devices();
+  run_tools();
   if (argc > 1) run_files(argv[1]);
   OK(capi_m_scope_leave(scope));
   return checks_finish();

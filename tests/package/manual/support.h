@@ -18,5 +18,6 @@ void run_basics(void);
 void run_training(void);
 void run_files(const char* samples);
 void run_devices(void);
+void run_tools(void);
 
 #endif

@@ -1,6 +1,5 @@
 """DLPack with NumPy and PyTorch, and random state with PyTorch."""
 
-import ctypes
 import weakref
 
 import numpy as np
@@ -8,6 +7,7 @@ import torch
 from binding import TestCase, capi, library, new_capsule
 from capsules import FRESH, take
 from torch_capi import Error
+
 
 def floats_of(handle, count):
     values = np.empty(count, dtype=np.float32)

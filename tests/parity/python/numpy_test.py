@@ -32,7 +32,11 @@ def arrays():
         for ending in "<>"
         for order in "CF"
     }
-    return found | {"scalar": np.array(2.5), "empty": np.zeros((0, 3)), "名": np.random.rand(700, 500).astype(">f8")}
+    return found | {
+        "scalar": np.array(2.5),
+        "empty": np.zeros((0, 3)),
+        "名": np.random.rand(700, 500).astype(">f8"),
+    }
 
 
 class Loading(FileTestCase):
@@ -55,7 +59,12 @@ class Loading(FileTestCase):
 
     def test_other_files_in_the_archive_are_skipped(self):
         with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-            for name, data in {"w/": "", "w/a.npy": saved(np.save, np.ones(2)), "__MACOSX/w/._a.npy": "?", "notes": "?"}.items():
+            for name, data in {
+                "w/": "",
+                "w/a.npy": saved(np.save, np.ones(2)),
+                "__MACOSX/w/._a.npy": "?",
+                "notes": "?",
+            }.items():
                 archive.writestr(name, data)
         self.assert_loads(self.write(buffer.getvalue()), {"w/a": torch.ones(2, dtype=torch.float64)})
 
@@ -75,7 +84,9 @@ class Loading(FileTestCase):
         self.assert_refused(whole.replace(b"\1\0", b"\4\0", 1), "version 4")
         self.assert_refused(whole.replace(b"(4,)", b"(-4)"), "header that makes no sense")
         self.assert_refused(b"\x93NUMPY\2\0\xff\xff\xff\x7f", "beyond the limit")
-        self.assert_refused(with_header(f"{{'descr':'<f8','fortran_order':False,'shape':({2**62},4)}}"), "does not fit")
+        self.assert_refused(
+            with_header(f"{{'descr':'<f8','fortran_order':False,'shape':({2**62},4)}}"), "does not fit"
+        )
         for old, new in ((b"\xf0?", b"\xf1?"), (b"<f8", b"<i8")):
             self.assert_refused(archive.replace(old, new, 1), "checksum")
 
@@ -104,7 +115,9 @@ class Saving(FileTestCase):
         tensors = flattened({code: np.arange(3).astype(code) for code in CODES})
         self.assert_same(flattened(dict(np.load(path := self.save("npz", tensors)))), tensors)
         self.assertIsNone(zipfile.ZipFile(path).testzip())
-        tensors |= {str(dtype): torch.ones(2).to(dtype) for dtype in (torch.bfloat16, torch.float8_e4m3fn, torch.chalf)}
+        tensors |= {
+            str(dtype): torch.ones(2).to(dtype) for dtype in (torch.bfloat16, torch.float8_e4m3fn, torch.chalf)
+        }
         self.assert_same(torch.load(self.save("torch", tensors), weights_only=True), tensors)
 
     def test_tied_weights_stay_tied_for_torch(self):
@@ -147,4 +160,6 @@ class Saving(FileTestCase):
         self.assertLess(capi.memory_peak_bytes(None) - before, 11.1 * tensors["0"].nbytes)
         self.assert_same(loaded, {k: v.bfloat16() if v.is_floating_point() else v for k, v in tensors.items()})
         self.assertEqual(len({loaded[name].untyped_storage().data_ptr() for name in ("table", "tied", "view")}), 1)
-        self.assert_fails("invalid_argument", "not a floating", capi.weights_load_converted, str(path), torch.int8, None)
+        self.assert_fails(
+            "invalid_argument", "not a floating", capi.weights_load_converted, str(path), torch.int8, None
+        )

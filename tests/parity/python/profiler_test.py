@@ -14,7 +14,10 @@ NAME = 'a "step" \\ 語\n'
 def rows_of(profiler, by_shapes):
     names, shapes, columns, values = capi.profiler_summary(profiler, by_shapes)
     numbers = torch.tensor(values).view(len(names), len(columns)).tolist()
-    return {(name, shape): dict(zip(columns, row, strict=True)) for name, shape, row in zip(names, shapes, numbers, strict=True)}
+    return {
+        (name, shape): dict(zip(columns, row, strict=True))
+        for name, shape, row in zip(names, shapes, numbers, strict=True)
+    }
 
 
 class Profiler(FileTestCase):
@@ -48,7 +51,10 @@ class Profiler(FileTestCase):
             }
             actual = rows_of(self.ours(), by_shapes)
             self.assertGreater(len(expected), 20)
-            self.assertEqual({key: [row["calls"], row["self_cpu_bytes"], row["cpu_bytes"]] for key, row in actual.items()}, expected)
+            self.assertEqual(
+                {key: [row["calls"], row["self_cpu_bytes"], row["cpu_bytes"]] for key, row in actual.items()},
+                expected,
+            )
 
     def test_self_times_add_up_to_the_time_of_the_range(self):
         rows = rows_of(self.ours(), False)
@@ -60,7 +66,10 @@ class Profiler(FileTestCase):
         def slices(path):
             events = json.loads(path.read_text())["traceEvents"]
             chosen = [event for event in events if event.get("cat") in ("cpu_op", "user_annotation")]
-            return [(e["cat"], e["name"], e["args"].get("Input Dims")) for e in sorted(chosen, key=lambda e: (e["ts"], -e["dur"]))]
+            return [
+                (e["cat"], e["name"], e["args"].get("Input Dims"))
+                for e in sorted(chosen, key=lambda e: (e["ts"], -e["dur"]))
+            ]
 
         self.theirs().export_chrome_trace(str(self.folder / "theirs.json"))
         profiler = self.ours()
@@ -76,8 +85,12 @@ class Profiler(FileTestCase):
         heading, first = capi.profiler_table(plain, False, "cpu_ns", 1).splitlines()
         self.assertRegex(heading, "^Name +Calls +Self CPU +CPU$")
         self.assertRegex(first, r'^a "step" \\ 語 +1 +[\d.]+ [num]?s +[\d.]+ [num]?s$')
-        self.assertRegex(capi.profiler_table(self.ours(), True, None, None), r"aten::addmm .* 2.05 kB  \[\[32\], \[16, 64\]")
-        self.assert_fails("invalid_argument", "the columns are calls, ", capi.profiler_table, plain, False, "time", None)
+        self.assertRegex(
+            capi.profiler_table(self.ours(), True, None, None), r"aten::addmm .* 2.05 kB  \[\[32\], \[16, 64\]"
+        )
+        self.assert_fails(
+            "invalid_argument", "the columns are calls, ", capi.profiler_table, plain, False, "time", None
+        )
 
     def test_it_is_refused_inside_pythons(self):
         with profile(activities=[ProfilerActivity.CPU]):

@@ -1,7 +1,5 @@
 """Forward mode, jvp, vjp, vmap and checkpoints, beside torch.func and torch.utils.checkpoint."""
 
-import gc
-
 import torch
 from binding import callback, capi, library
 from compare import FileTestCase
@@ -54,8 +52,10 @@ class Transforms(FileTestCase):
 
     def test_vmap_over_any_dimensions_and_nested(self):
         xs, ws = torch.randn(3, 5, 4), torch.randn(4, 2, 5)
-        expected = torch.vmap(two_outputs, (1, -1), (0, -1, 1))(xs, ws)
-        assert_close(vmap(two_outputs, xs, ws, in_dims=[1, -1], out_dims=[0, -1, 1]), list(expected))
+        expected = torch.vmap(two_outputs, (1, -1), (0, -1, 0))(xs, ws)
+        assert_close(
+            vmap(two_outputs, xs, ws, in_dims=[1, -1], out_dims=[0, -1, 1]), [*expected[:2], expected[2].T]
+        )
         assert_close(vmap(lambda a: vmap(lambda b: a @ b, self.x), self.x), [self.x @ self.x.T])
 
     def test_vmap_draws_as_asked(self):
@@ -168,7 +168,7 @@ class Checkpoints(FileTestCase):
             runs.append(1)
             return x.sin().sin().sin().sin()
 
-        gc.collect()
+        library.collect()
         before = capi.memory_live_bytes(None)
         y = self.ours(chain, x)
         self.assertEqual(capi.memory_live_bytes(None) - before, y.nbytes + torch.get_rng_state().nbytes)

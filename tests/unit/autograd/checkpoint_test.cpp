@@ -5,12 +5,15 @@ namespace {
 BOTH_LAYERS(Checkpoint);
 
 template <class TypeParam>
-at::Tensor checkpointed(const std::function<at::Tensor(const at::Tensor&)>& function, const at::Tensor& input, int* destroyed = nullptr) {
+at::Tensor checkpointed(const std::function<at::Tensor(const at::Tensor&)>& function, const at::Tensor& input,
+                        int* destroyed = nullptr) {
   using Function = FunctionClosure<TypeParam>;
-  Function* const closure = new_function<TypeParam>([=](const Tensors& inputs) { return Tensors{function(inputs[0])}; });
+  Function* const closure =
+      new_function<TypeParam>([=](const Tensors& inputs) { return Tensors{function(inputs[0])}; });
   closure->destroyed = destroyed;
   TENSORS outputs;
-  EXPECT_OK(API(autograd_checkpoint)(Function::call, closure, Function::destroy, LIST_OF(input), true, &outputs.items, &outputs.count));
+  EXPECT_OK(API(autograd_checkpoint)(Function::call, closure, Function::destroy, LIST_OF(input), true,
+                                     &outputs.items, &outputs.count));
   return (*outputs).at(0);
 }
 
@@ -34,10 +37,13 @@ TYPED_TEST(Checkpoint, WhatWouldGiveAWrongGradientIsAnError) {
   int64_t runs = 0;
   const auto fails_with = [&](const std::function<at::Tensor(const at::Tensor&)>& function, const char* cause) {
     runs = 0;
-    EXPECT_THAT(outcome_of(backward<TypeParam>(checkpointed<TypeParam>(function, x))).message, testing::HasSubstr(cause));
+    EXPECT_THAT(outcome_of(backward<TypeParam>(checkpointed<TypeParam>(function, x))).message,
+                testing::HasSubstr(cause));
   };
-  fails_with([&](const at::Tensor& in) { return ++runs == 1 ? in.sin() : in.sin().sin(); }, "1 tensors at first and then 2");
-  fails_with([&](const at::Tensor& in) { return in.narrow(0, 0, ++runs).sin(); }, "[1] on cpu at first and then float32 [2]");
+  fails_with([&](const at::Tensor& in) { return ++runs == 1 ? in.sin() : in.sin().sin(); },
+             "1 tensors at first and then 2");
+  fails_with([&](const at::Tensor& in) { return in.narrow(0, 0, ++runs).sin(); },
+             "[1] on cpu at first and then float32 [2]");
   fails_with([](const at::Tensor& in) { return in.exp().add_(1); }, "changes in place");
   const at::Tensor input = x * 2;
   const at::Tensor y = checkpointed<TypeParam>([](const at::Tensor& in) { return in.sin(); }, input);

@@ -13,14 +13,16 @@ Tensors sine_of(const Tensors& inputs) { return {inputs[0].sin()}; }
 template <class TypeParam>
 at::Tensor gradient_of(const std::function<Tensors(const Tensors&)>& function, const at::Tensor& primal) {
   TENSORS grads;
-  EXPECT_OK(API(autograd_vjp)(FUNCTION(function), LIST_OF(primal), nullptr, 0, nullptr, nullptr, &grads.items, &grads.count));
+  EXPECT_OK(API(autograd_vjp)(FUNCTION(function), LIST_OF(primal), nullptr, 0, nullptr, nullptr, &grads.items,
+                              &grads.count));
   return (*grads).at(0);
 }
 
 template <class TypeParam>
-capi_error* map_over(const std::function<Tensors(const Tensors&)>& function, const Tensors& inputs, TENSORS& outputs) {
-  return API(autograd_vmap)(FUNCTION(function), HeldList<TypeParam>(inputs).data(), std::ssize(inputs), nullptr, CAPI_NONE,
-                            nullptr, CAPI_NONE, nullptr, &outputs.items, &outputs.count);
+capi_error* map_over(const std::function<Tensors(const Tensors&)>& function, const Tensors& inputs,
+                     TENSORS& outputs) {
+  return API(autograd_vmap)(FUNCTION(function), HeldList<TypeParam>(inputs).data(), std::ssize(inputs), nullptr,
+                            CAPI_NONE, nullptr, CAPI_NONE, nullptr, &outputs.items, &outputs.count);
 }
 
 TYPED_TEST(Transforms, EachSampleGetsTheGradientOfItsOwnLoss) {
@@ -33,7 +35,8 @@ TYPED_TEST(Transforms, EachSampleGetsTheGradientOfItsOwnLoss) {
   TENSORS grads;
   ASSERT_OK(map_over<TypeParam>(
       [&](const Tensors& one) -> Tensors {
-        return {gradient_of<TypeParam>([&](const Tensors& w) { return Tensors{loss(w[0], one[0], one[1])}; }, weight)};
+        return {
+            gradient_of<TypeParam>([&](const Tensors& w) { return Tensors{loss(w[0], one[0], one[1])}; }, weight)};
       },
       {samples, classes}, grads));
   for (int i = 0; i < 5; ++i) {
@@ -46,17 +49,19 @@ TYPED_TEST(Transforms, EachSampleGetsTheGradientOfItsOwnLoss) {
 TYPED_TEST(Transforms, TheFunctionCanMakeAndReadTensorsAndIsToldWhatItCannotDo) {
   const at::Tensor grad = gradient_of<TypeParam>(
       [](const Tensors& inputs) -> Tensors {
+        const capi_options floats{CAPI_DTYPE_FLOAT32, 0, {0, 0}, false, false};
         float value = 0;
         TENSOR constant;
         const TENSOR x(inputs[0] * 2);
         EXPECT_OK(API(tensor_copy_to)(x, &value, sizeof value));
-        EXPECT_OK(API(tensor_from_data)(&value, sizeof value, nullptr, 0, nullptr, constant.out()));
+        EXPECT_OK(API(tensor_from_data)(&value, sizeof value, nullptr, 0, &floats, constant.out()));
         char* text = nullptr;
         EXPECT_OK(API(tensor_to_string)(x, &text));
         EXPECT_THAT(take_string(text), testing::StartsWith("tensor(6."));
         EXPECT_REFUSED(API(tensor_data_ptr)(x, nullptr), "no block of memory");
         EXPECT_FAILS(API(tensor_backward)(x, nullptr, nullptr, false), UNSUPPORTED, "inside autograd_jvp");
-        EXPECT_FAILS(API(autograd_checkpoint)(FUNCTION(sine_of), nullptr, 0, true, nullptr, nullptr), UNSUPPORTED, "checkpoint");
+        EXPECT_FAILS(API(autograd_checkpoint)(FUNCTION(sine_of), nullptr, 0, true, nullptr, nullptr), UNSUPPORTED,
+                     "checkpoint");
         return {inputs[0] * *constant};
       },
       at::scalar_tensor(3));
@@ -81,15 +86,25 @@ TYPED_TEST(Transforms, MistakesAreNamedAndLeaveNoLevelBehind) {
   TENSORS outputs;
   EXPECT_REFUSED(map_over<TypeParam>(sine_of, {x, x.t()}, outputs), "has 2 samples at 0, but 3 at 1");
   EXPECT_REFUSED(map_over<TypeParam>(sine_of, {x.sum()}, outputs), "for a tensor of 0 dimensions");
-  EXPECT_REFUSED(API(autograd_vmap)(FUNCTION(sine_of), LIST_OF(x), nullptr, CAPI_NONE, &third, 1, nullptr, nullptr, nullptr), "'out_dims' has 2 at 0");
-  EXPECT_REFUSED(API(autograd_vjp)(FUNCTION(sine_of), LIST_OF(x), nullptr, 0, nullptr, nullptr, nullptr, nullptr), "none for output 0");
-  EXPECT_REFUSED(API(autograd_jvp)(FUNCTION(sine_of), LIST_OF(x), LIST_OF(x.t()), nullptr, nullptr, nullptr, nullptr), "the sizes [3, 2] for [2, 3]");
-  EXPECT_REFUSED(API(autograd_jvp)(FUNCTION(sine_of), LIST_OF(x.to(at::kInt)), LIST_OF(x), nullptr, nullptr, nullptr, nullptr), "int32");
+  EXPECT_REFUSED(
+      API(autograd_vmap)(FUNCTION(sine_of), LIST_OF(x), nullptr, CAPI_NONE, &third, 1, nullptr, nullptr, nullptr),
+      "'out_dims' has 2 at 0");
+  EXPECT_REFUSED(API(autograd_vjp)(FUNCTION(sine_of), LIST_OF(x), nullptr, 0, nullptr, nullptr, nullptr, nullptr),
+                 "none for output 0");
+  EXPECT_REFUSED(
+      API(autograd_jvp)(FUNCTION(sine_of), LIST_OF(x), LIST_OF(x.t()), nullptr, nullptr, nullptr, nullptr),
+      "the sizes [3, 2] for [2, 3]");
+  EXPECT_REFUSED(
+      API(autograd_jvp)(FUNCTION(sine_of), LIST_OF(x.to(at::kInt)), LIST_OF(x), nullptr, nullptr, nullptr, nullptr),
+      "int32");
   using Failing = FunctionClosure<TypeParam>;
   auto* const failing = new Failing{[](auto... /*unused*/) { return capi_error_new(CAPI_ERROR_CALLBACK, "mine"); }};
-  EXPECT_FAILS(API(autograd_jvp)(Failing::call, failing, Failing::destroy, LIST_OF(x), LIST_OF(x), nullptr, nullptr, nullptr, nullptr), CALLBACK, "mine");
+  EXPECT_FAILS(API(autograd_jvp)(Failing::call, failing, Failing::destroy, LIST_OF(x), LIST_OF(x), nullptr, nullptr,
+                                 nullptr, nullptr),
+               CALLBACK, "mine");
   EXPECT_TRUE(x.sin().has_storage());
-  EXPECT_FAILS(API(autograd_make_dual)(TENSOR(x), TENSOR(x), nullptr), UNSUPPORTED, "outside mode_enter_forward_ad");
+  EXPECT_FAILS(API(autograd_make_dual)(TENSOR(x), TENSOR(x), nullptr), UNSUPPORTED,
+               "outside mode_enter_forward_ad");
 }
 
 TYPED_TEST(Transforms, ForwardModeIsOneForTheProcessAndEndsWithItsContext) {
@@ -114,7 +129,8 @@ TYPED_TEST(Transforms, ForwardModeIsOneForTheProcessAndEndsWithItsContext) {
   std::thread([&] {
     TENSORS tangents;
     EXPECT_FAILS(capi_mode_enter_forward_ad(nullptr), UNSUPPORTED, "already open");
-    EXPECT_OK(API(autograd_jvp)(FUNCTION(sine_of), LIST_OF(x), LIST_OF(x), nullptr, nullptr, &tangents.items, &tangents.count));
+    EXPECT_OK(API(autograd_jvp)(FUNCTION(sine_of), LIST_OF(x), LIST_OF(x), nullptr, nullptr, &tangents.items,
+                                &tangents.count));
     EXPECT_SAME((*tangents).at(0), x.cos());
   }).join();
   EXPECT_TRUE(has_tangent(dual));

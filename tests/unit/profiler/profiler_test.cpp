@@ -13,7 +13,8 @@ template <class TypeParam>
 std::vector<std::string> names_in(const PROFILER& profiler) {
   char** names = nullptr;
   int64_t count = 0;
-  EXPECT_OK(API(profiler_summary)(profiler, false, &names, &count, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr));
+  EXPECT_OK(
+      API(profiler_summary)(profiler, false, &names, &count, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr));
   return take_strings(names, count);
 }
 
@@ -60,9 +61,10 @@ TYPED_TEST(Profiler, ACallbackCanReleaseOneOrLeaveOneOpen) {
   for (const bool begins_inside : {false, true}) {
     const at::Tensor y = at::ones({1}).requires_grad_().sin();
     ASSERT_OK(add_hook<TypeParam>(y, {[&](auto /*grad*/, auto* /*replacement*/) {
-      profiler.reset();
-      return begins_inside ? API(profiler_begin)(false, false, profiler.out()) : nullptr;
-    }}));
+                                    profiler.reset();
+                                    return begins_inside ? API(profiler_begin)(false, false, profiler.out())
+                                                         : nullptr;
+                                  }}));
     if (!begins_inside) {
       ASSERT_OK(API(profiler_begin)(false, false, profiler.out()));
     }

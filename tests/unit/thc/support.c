@@ -112,7 +112,9 @@ int near(double actual, double expected) {
 static const struct {
   const char* name;
   void (*run)(void);
-} groups[] = {GROUP(state), GROUP(errors), GROUP(tensors), GROUP(bridge), GROUP(results), GROUP(pointwise), GROUP(reductions), GROUP(products), GROUP(solvers), GROUP(arranging), GROUP(indexing), GROUP(scatter_gather), GROUP(random)};
+} groups[] = {GROUP(state),     GROUP(errors),         GROUP(tensors),  GROUP(bridge),  GROUP(results),
+              GROUP(pointwise), GROUP(reductions),     GROUP(products), GROUP(solvers), GROUP(arranging),
+              GROUP(indexing),  GROUP(scatter_gather), GROUP(random)};
 
 /* Usage: thc_tests cpu|cuda [GROUP], or thc_tests list */
 int main(int argc, char** argv) {

@@ -177,8 +177,9 @@ using DamagedWeights = Weights<Managed>;
 TEST_F(DamagedWeights, ACutFileIsAnErrorThatNamesItAndAChangedOneNoWorse) {
   NEEDS_SAMPLES();
   std::mt19937 random(6);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
-  for (const char* name : {"safetensors/file", "zip/unusual2", "zip/deflated", "pickle/unusual2",
-                           "pickle/checkpoint5", "pickle/arrays1", "pickle/arrays5", "numpy/array", "numpy/stored", "numpy/deflated"}) {
+  for (const char* name :
+       {"safetensors/file", "zip/unusual2", "zip/deflated", "pickle/unusual2", "pickle/checkpoint5",
+        "pickle/arrays1", "pickle/arrays5", "numpy/array", "numpy/stored", "numpy/deflated"}) {
     const std::string whole = sample(std::string("seeds/") + name);
     const auto try_loading = [&](const std::string& bytes) {
       fs::remove(path);  // some file systems would flush a file that is truncated

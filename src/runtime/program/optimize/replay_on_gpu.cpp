@@ -33,8 +33,8 @@ bool can_be_recorded(const Draft& draft, const Node& node, at::Device device) {
   });
 }
 
-// Recordings that were captured on one stream share cuBLAS's workspace, and each has one set of tensors. So the runs on
-// a GPU take turns, both on the host and on the device.
+// Recordings that were captured on one stream share cuBLAS's workspace, and each has one set of tensors. So the
+// runs on a GPU take turns, both on the host and on the device.
 struct Turns {
   std::mutex mutex;
   Ref<Event> last_run = event_new(at::kCUDA, false);
@@ -107,7 +107,8 @@ std::shared_ptr<Replay> try_to_record(const std::shared_ptr<const Graph>& graph,
       unused->wait_for_runs();
       delete unused;
     });
-    return {replay.get(), [held = replay](Replay* /*same*/) mutable { release_outside_gpu_capture(std::move(held)); }};
+    return {replay.get(),
+            [held = replay](Replay* /*same*/) mutable { release_outside_gpu_capture(std::move(held)); }};
   } catch (const std::exception&) {
     return nullptr;
   }
