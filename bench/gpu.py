@@ -17,8 +17,8 @@ from statistics import median
 import torch
 import torch_capi
 from program_runner import Runner, tanh_layers
-from pytorch.workloads import network
 from resnet import resnet18
+from workloads import network
 
 Row = tuple[str, list[tuple[float, float]]]  # with the seconds of Python and of torch-capi in each round
 TITLES = {"launch": "Launching a 2x2 `add`", "step": "An Adam step", "replay": "The same, replayed from a graph"}

@@ -128,7 +128,7 @@ def generate_row(generate: Path, model: Path) -> Row:
 
 def gpu_rows(programs: Path) -> Iterator[Row]:
     here = Path(__file__).parent
-    folders = ":".join(str(here.parent / "examples" / name) for name in ("python", "export"))
+    folders = ":".join(str(here.parent / name) for name in ("examples/python", "examples/export", "bench/pytorch"))
     for line in run([sys.executable, "-B", here / "gpu.py", programs.parent], {"PYTHONPATH": folders}).splitlines()[
         2:
     ]:

@@ -1,8 +1,8 @@
 """Times weights_load beside Python's safetensors and torch.load, and takes its peak memory.
 
 Each figure is the median of several new processes, with the file in the page cache. Python's safetensors only maps
-the file. So weights_load is compared with that and copying, and weights_load_mapped with that alone, after which both
-read one number of each cache line.
+the file. So weights_load is compared with that and copying, and weights_load_mapped with that alone, after which
+both read one number of each cache line.
 """
 
 import argparse

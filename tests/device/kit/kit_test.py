@@ -1,7 +1,7 @@
 """Packs the kit for a GPU machine, and rehearses it outside the checkout.
 
-With CAPI_TEST_WHOLE_KIT set to the Python of another installation of PyTorch, that one runs all of it. Otherwise this
-Python runs all but the slowest parts.
+With CAPI_TEST_WHOLE_KIT set to the Python of another installation of PyTorch, that one runs all of it. Otherwise
+this Python runs all but the slowest parts.
 """
 
 import os

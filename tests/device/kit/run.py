@@ -48,7 +48,9 @@ class Outcome:
 class Machine:
     def __init__(self, torch_folder, rehearsal, scratch):
         self.rehearsal, self.scratch = rehearsal, scratch
-        folders = [KIT / name for name in ("examples/python", "examples/export", "tests/parity/python")]
+        folders = [
+            KIT / name for name in ("examples/python", "examples/export", "bench/pytorch", "tests/parity/python")
+        ]
         self.variables = os.environ | {
             "LD_LIBRARY_PATH": self.before("LD_LIBRARY_PATH", [torch_folder / "lib"]),
             "PYTHONPATH": self.before("PYTHONPATH", folders),

@@ -158,7 +158,7 @@ class Checkpoints(FileTestCase):
             return torch.autograd.grad(x.sin().square().sum(), x, create_graph=True)[0] * x
 
         x = torch.randn(5, requires_grad=True)
-        for inside in (force, lambda x: vjp(lambda y: y.sin().square().sum(), [x])[1][0] * x):
+        for inside in (force, lambda x: vjp(lambda z: z.sin().square().sum(), [x])[1][0] * x):
             assert_close(*(torch.autograd.grad(y.sum(), x) for y in (self.ours(inside, x), force(x))))
 
     def test_only_the_input_and_output_are_kept_and_the_function_runs_twice(self):
