@@ -1,0 +1,3 @@
+module torch-capi/examples/go
+
+go 1.19
