@@ -38,15 +38,17 @@ struct Query {
     for (const char* prefix : {"capi_u_", "capi_m_", "capi_", "torch.", "ops.aten.", "aten::", "at::"})
       remove_prefix(name, prefix);
     if (remove_prefix(name, "F.")) name = "nn.functional." + name;
-    for (const char* prefix : {"tensor.", "x.", "."}) {
+    for (const char* prefix : {"tensor.", "x.", "y.", "t.", "loss.", "logits.", "input.", "output.", "out.", "."}) {
       if (remove_prefix(name, prefix)) name = "Tensor." + name;
     }
+    if (remove_prefix(name, "dist.")) name = "distributed." + name;
     for (const char* module : {"", "nn.functional.", "Tensor."}) {
       if (names.empty() && (*module == '\0' || !typed.starts_with("torch."))) names = counterparts(module + name);
     }
     const bool is_counterpart = !counterparts(name).empty();
     wants_method = remove_prefix(name, "Tensor.");
     if (!remove_prefix(name, "nn.functional.")) remove_prefix(name, "nn.");
+    if (remove_prefix(name, "distributed.")) name = "process_group_" + name;
     overload = "aten::" + (name.ends_with(".default") ? name.substr(0, name.rfind('.') + 1) : name);
     std::ranges::replace(name, '.', '_');
     // With no module given, a function of that very name is the better guess.

@@ -62,13 +62,20 @@ class GraphRecording final : public runtime::Recording {
   void begin() {
     const std::scoped_lock lock(generator_lists);
     const c10::InferenceMode any_mode_may_replay(false);  // the generators create tensors that each replay fills
-    // cuBLAS keeps a workspace for each stream. One allocated in the capture would keep the graph's memory for
-    // ever.
+    // cuBLAS keeps a workspace for each thread and stream. One allocated in the capture would keep the graph's
+    // memory for ever. Only a warm-up can do the same for the thread of a backward pass.
     at::cuda::getCurrentCUDABlasHandle();
     at::cuda::getCUDABlasLtWorkspace();
-    for (const at::Generator& generator : generators_) announce(*graph_, generator);
-    // In the stricter mode, a finalizer that frees GPU memory on another thread would spoil the capture.
-    or_leave_pool([&] { graph_->capture_begin(pool_, cudaStreamCaptureModeThreadLocal); });
+    try {
+      for (const at::Generator& generator : generators_) announce(*graph_, generator);
+      // In the stricter mode, a finalizer that frees GPU memory on another thread would spoil the capture.
+      or_leave_pool([&] { graph_->capture_begin(pool_, cudaStreamCaptureModeThreadLocal); });
+    } catch (const c10::OutOfMemoryError&) {
+      // The graph now lists a generator that does not list it, and its destructor would abort over that.
+      static auto* const kept = new std::vector<std::unique_ptr<at::cuda::CUDAGraph>>;
+      kept->push_back(std::move(graph_));
+      throw;
+    }
   }
 
   void end() override {

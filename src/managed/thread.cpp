@@ -55,6 +55,10 @@ capi_error* capi_context_switch(capi_context* next, capi_context** previous) {
   capi_context* const target = next != nullptr ? next : &thread->own;
   capi_context* before = next;
   if (target != thread->current) {
+    if (ContextPin::exists()) {
+      return argument_error(CAPI_ERROR_UNSUPPORTED, "context_switch", "next", -1,
+                            {"cannot be switched to inside the function of a transform or a checkpoint"});
+    }
     if (next != nullptr && (next->state.fetch_or(kInUse) & kInUse) != 0) {
       return argument_error(CAPI_ERROR_INVALID_ARGUMENT, "context_switch", "next", -1,
                             {"is in use on another thread"});

@@ -5,6 +5,7 @@
 
 namespace capi {
 
+using runtime::ContextPin;
 using runtime::ThreadModes;
 
 }  // namespace capi

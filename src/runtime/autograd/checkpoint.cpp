@@ -176,6 +176,10 @@ std::vector<at::Tensor> autograd_checkpoint(TensorFunction function, at::TensorL
                                             bool preserve_rng_state) {
   refuse_in_a_transform("A checkpoint");
   if (!c10::GradMode::is_enabled()) return function(inputs);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i]._fw_grad(/*level=*/0).defined())
+      throw InvalidArgument("inputs", "has a dual tensor at ", i, ", whose tangent may be gone by the second run");
+  }
   const auto segment = std::make_shared<Segment>(std::move(function), inputs, preserve_rng_state);
   const SavingWith leaving_out([&] { return std::make_unique<LeftOut>(segment); });
   return segment->run_first(inputs);

@@ -62,6 +62,7 @@ int64_t mode_enter_forward_ad() {
 
 at::Tensor autograd_make_dual(const at::Tensor& primal, const at::Tensor& tangent) {
   if (!tracks_tangents()) throw Unsupported("there are no dual tensors outside mode_enter_forward_ad");
+  if (c10::InferenceMode::is_enabled()) throw Unsupported("there are no dual tensors in inference mode");
   for (const auto& [tensor, name] : {std::pair(&primal, "primal"), std::pair(&tangent, "tangent")}) {
     if (!tensor->is_floating_point() && !tensor->is_complex())
       throw InvalidArgument(name, "is ", c10::getDtypeNames(tensor->scalar_type()).first,

@@ -6,6 +6,8 @@
 #include <functional>
 #include <memory>
 
+#include "runtime/base/thread_modes.h"
+
 namespace capi::runtime {
 
 // While it lives, each tensor that this thread saves is given to new hooks from `make`. With none, it is saved as
@@ -20,6 +22,7 @@ class SavingWith {
   ~SavingWith();
 
  private:
+  ContextPin pin_;
   MakeHooks make_;
   const MakeHooks* outer_;
 };

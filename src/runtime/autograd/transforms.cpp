@@ -132,6 +132,11 @@ std::tuple<Tensors, Tensors> autograd_jvp(TensorFunction function, at::TensorLis
                                           at::TensorList tangents) {
   need_differentiable(primals);
   need_same_sizes("tangents", tangents, "primals", primals);
+  for (size_t i = 0; i < tangents.size(); ++i) {
+    if (tangents[i].is_floating_point() || tangents[i].is_complex()) continue;
+    throw InvalidArgument("tangents", "has at ", i, " a tensor of ",
+                          c10::getDtypeNames(tangents[i].scalar_type()).first, ", not of floating-point numbers");
+  }
   const Differentiating modes;
   const std::shared_ptr<void> dual_level = hold_dual_level();
   const Level level(TransformType::Jvp, std::nullopt, std::nullopt, std::nullopt, modes.had_forward_mode);

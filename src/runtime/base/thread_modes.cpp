@@ -93,6 +93,14 @@ bool withdraw_mode(int64_t number) noexcept {
   return true;
 }
 
+namespace {
+thread_local int context_pins = 0;
+}  // namespace
+
+ContextPin::ContextPin() noexcept { ++context_pins; }
+ContextPin::~ContextPin() { --context_pins; }
+bool ContextPin::exists() noexcept { return context_pins != 0; }
+
 ThreadModes ThreadModes::take() noexcept {
   if (open_here != nullptr) undo_placements(*open_here, 0);
   return take_at_exit();

@@ -63,6 +63,17 @@ class ThreadModes {
   bool of_a_context_ = true;
 };
 
+// While one lives, the thread has state that no context can hold, and so cannot switch to another.
+class ContextPin {
+ public:
+  ContextPin() noexcept;
+  ContextPin(const ContextPin&) = delete;
+  ContextPin& operator=(const ContextPin&) = delete;
+  ~ContextPin();
+
+  static bool exists() noexcept;
+};
+
 // Stands around a callback, which so cannot leave its caller's modes, and whose own end with it.
 class ModeFence {
  public:

@@ -23,6 +23,11 @@ at::Tensor without_wrappers(at::Tensor tensor) {
   return batched != nullptr ? without_wrappers(batched->value()) : tensor;
 }
 
+bool is_wrapper(const at::Tensor& tensor) {
+  return tensor.key_set().has_any(
+      c10::DispatchKeySet({c10::DispatchKey::FuncTorchGradWrapper, c10::DispatchKey::FuncTorchBatched}));
+}
+
 bool is_batched(const at::Tensor& tensor) { return at::functorch::isBatchedTensor(tensor); }
 
 }  // namespace capi::runtime

@@ -27,6 +27,7 @@ at::Tensor without_gradient_wrappers(at::Tensor tensor);
 // The plain tensor, which has the values of all the samples, with a dimension more for each vmap.
 at::Tensor without_wrappers(at::Tensor tensor);
 
+bool is_wrapper(const at::Tensor& tensor);
 bool is_batched(const at::Tensor& tensor);
 
 }  // namespace capi::runtime

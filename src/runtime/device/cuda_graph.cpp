@@ -54,6 +54,8 @@ CudaGraph::~CudaGraph() {
 
 Ref<CudaGraph> cuda_graph_begin() {
   const Toolkit& cuda = toolkit();
+  static std::mutex one_at_a_time;  // waiting for the GPU would spoil a capture that began meanwhile
+  const std::scoped_lock lock(one_at_a_time);
   const auto refuse = [] { throw Unsupported("another capture is in progress in this process"); };
   if (gpu_capture_is_in_progress()) refuse();
   cuda_synchronize(std::nullopt);  // so that the capture depends on no earlier work

@@ -14,8 +14,10 @@
 namespace capi::runtime {
 namespace {
 
-void refuse_a_forked_child(const ProcessGroup& group) {
+void need_usable(const ProcessGroup& group) {
   if (group.is_in_a_forked_child()) throw Unsupported("a process group does not survive a fork");
+  if (group.device.is_cuda() && this_thread_captures_a_gpu())
+    throw Unsupported("a process group cannot be used during the capture of a CUDA graph");
 }
 
 }  // namespace
@@ -86,9 +88,7 @@ void ProcessGroup::note_failure() {
 }
 
 Pending ProcessGroup::start(const std::function<Pending(c10d::Backend&)>& operation) {
-  refuse_a_forked_child(*this);
-  if (device.is_cuda() && this_thread_captures_a_gpu())
-    throw Unsupported("a process group cannot be used during the capture of a CUDA graph");
+  need_usable(*this);
   std::vector<Pending> over;
   const std::scoped_lock lock(mutex_);
   if (!connection_) throw InvalidArgument("self", "has been closed");
@@ -128,7 +128,7 @@ void ProcessGroup::keep_until_over(Pending pending) {
 }
 
 void ProcessGroup::close() {
-  refuse_a_forked_child(*this);
+  need_usable(*this);
   std::unique_lock lock(mutex_);
   const std::shared_ptr<Connection> connection = std::move(connection_);
   lock.unlock();
@@ -155,7 +155,7 @@ Work::~Work() {
 }
 
 void Work::wait() {
-  refuse_a_forked_child(*group);
+  need_usable(*group);
   const std::scoped_lock lock(mutex_);
   try {
     if (const std::optional<Pending> taken = std::exchange(pending, std::nullopt)) group->wait(*taken);

@@ -1,4 +1,5 @@
 #include "runtime/program/program.h"
+#include "runtime/base/transformed.h"
 
 #include "runtime/autograd/backward_pass.h"
 #include "runtime/base/capturing.h"
@@ -26,6 +27,7 @@ program::Stack Program::run(program::Stack given, const char* argument) const {
   std::optional<BackwardPass> in_case_it_runs_one;
   if (is_optimized) {
     refuse_in_a_capture("An optimized program");
+    refuse_in_a_transform("An optimized program");
     for_inference.emplace();
   } else {
     in_case_it_runs_one.emplace();

@@ -7,6 +7,7 @@
 
 #include "process/cuda_presence.h"
 #include "runtime/base/devices.h"
+#include "runtime/base/transformed.h"
 #include "runtime/device/gpu_random.h"
 #include "runtime/device/on_device.h"
 
@@ -30,8 +31,10 @@ at::Generator generator_default(std::optional<at::Device> device) {
 }
 
 at::Generator generator_clone(at::Generator self) {
-  const std::scoped_lock lock(self.mutex());
-  return tracked(self.clone());
+  std::unique_lock lock(self.mutex());
+  at::Generator copy = self.clone();
+  lock.unlock();  // seeding takes the list's lock first
+  return tracked(std::move(copy));
 }
 
 void generator_set_seed(at::Generator self, int64_t seed) {
@@ -47,13 +50,16 @@ int64_t generator_seed(at::Generator self) {
 at::Device generator_device(at::Generator self) { return self.device(); }
 
 at::Tensor generator_state(at::Generator self) {
+  const OutsideTransforms plain;
   const std::scoped_lock lock(self.mutex());
   return self.get_state();
 }
 
 void generator_set_state(at::Generator self, const at::Tensor& state) {
   // LibTorch reads the state as a struct, straight from the tensor's memory, which a view may not align.
-  const at::Tensor aligned = state.is_cpu() && state.layout() == at::kStrided ? state.clone() : state;
+  const OutsideTransforms plain;
+  at::Tensor aligned = without_gradient_wrappers(state);
+  if (aligned.is_cpu() && aligned.layout() == at::kStrided) aligned = aligned.clone();
   const std::scoped_lock lock(self.mutex());
   self.set_state(aligned);
 }

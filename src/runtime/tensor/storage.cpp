@@ -4,6 +4,7 @@
 
 #include "runtime/base/capturing.h"
 #include "runtime/base/refusals.h"
+#include "runtime/base/transformed.h"
 
 namespace capi::runtime {
 
@@ -14,6 +15,7 @@ at::Storage storage_new(int64_t nbytes, std::optional<at::Device> device) {
 }
 
 at::Storage tensor_storage(const at::Tensor& self) {
+  if (is_wrapper(self)) throw InvalidArgument("self", "has no storage: it belongs to a transform");
   if (!self.has_storage()) throw InvalidArgument("self", "has no storage: its layout is ", self.layout());
   return self.storage();
 }

@@ -132,7 +132,10 @@ at::Tensor tensor_from_number(const at::Scalar& number) {
   return at::native::wrapped_scalar_tensor(number);
 }
 
-bool tensor_is_number(const at::Tensor& self) { return self.unsafeGetTensorImpl()->is_wrapped_number(); }
+bool tensor_is_number(const at::Tensor& self) {
+  return self.unsafeGetTensorImpl()->is_wrapped_number() && self.dim() == 0 && !self.requires_grad() &&
+         !is_wrapper(self);
+}
 
 at::Tensor tensor_from_buffer(Buffer data, at::IntArrayRef sizes, std::optional<at::IntArrayRef> strides,
                               at::TensorOptions options, HostContext deleter) {

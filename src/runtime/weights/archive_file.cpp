@@ -1,4 +1,5 @@
 #include "runtime/weights/archive_file.h"
+#include "runtime/base/transformed.h"
 
 #include "runtime/base/bounds.h"
 #include "runtime/base/refusals.h"
@@ -27,6 +28,7 @@ void need_picklable(const at::Tensor& tensor, const char* argument) {
   if (tensor.is_nested() || (tensor.layout() != at::kStrided && !tensor.is_sparse())) {
     throw refuse("is neither strided nor sparse COO; call to_dense first");
   }
+  if (is_wrapper(tensor)) throw refuse("belongs to a transform");
   if (tensor.is_meta() || tensor._is_zerotensor()) throw refuse("holds no values");
   if (!tensor.is_sparse() && overruns_storage(tensor)) throw refuse("reaches beyond its storage");
 }

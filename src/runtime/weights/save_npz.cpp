@@ -1,6 +1,7 @@
 // An archive that is not compressed, as numpy.savez writes. All sizes are in zip64's fields, so any size takes the
 // same path. The records are those of PKWARE's APPNOTE.TXT, section 4.3.
 #include <zlib.h>
+#include <unordered_set>
 
 #include "runtime/weights/atomic_file.h"
 #include "runtime/weights/limits.h"
@@ -91,7 +92,13 @@ class NpzWriter {
 
 void write_npz(std::string_view path, Strings names, at::TensorList tensors) {
   size_t directory_size = 0;
+  const std::unordered_set<std::string_view> all(names.begin(), names.end());
   for (size_t i = 0; i < names.size(); ++i) {
+    if (all.contains(std::string(names[i]).append(kNpyEnding)))
+      throw InvalidArgument("names", "has ", excerpt(names[i]),
+                            " also with .npy, which NumPy takes for the same name");
+    if (names[i].starts_with("__MACOSX/"))
+      throw InvalidArgument("names", "has ", excerpt(names[i]), ", which readers of zip archives skip");
     if (numpy_code(tensors[i].scalar_type()).empty()) throw lacks_dtype("NumPy", names[i], tensors[i]);
     if (names[i].size() + kNpyEnding.size() > UINT16_MAX)
       throw InvalidArgument("names", "has ", excerpt(names[i]), ", which is too long for a zip archive");

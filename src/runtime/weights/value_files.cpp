@@ -6,6 +6,7 @@
 
 #include "runtime/base/capturing.h"
 #include "runtime/base/nested_values.h"
+#include "runtime/base/transformed.h"
 #include "runtime/weights/archive_file.h"
 #include "runtime/weights/pickle/pickled_value.h"
 
@@ -41,6 +42,7 @@ c10::IValue with_plain_lists(const c10::IValue& value) {
 
 void value_save(Value& self, std::string_view path) {
   refuse_in_a_capture("Saving");
+  refuse_in_a_transform("Saving");
   check_expansion(self.boxed);
   std::string pickle;
   torch::jit::Pickler pickler([&](const char* bytes, size_t count) { pickle.append(bytes, count); }, nullptr,
@@ -61,6 +63,7 @@ void value_save(Value& self, std::string_view path) {
 }
 
 Ref<Value> value_load(std::string_view path, std::optional<at::Device> device) {
+  const OutsideTransforms plain;
   return weights::load_value(weights::open_file(std::string(path)), device.value_or(at::kCPU));
 }
 

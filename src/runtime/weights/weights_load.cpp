@@ -1,6 +1,7 @@
 #include "declared/weights/weights_load.h"
 
 #include "runtime/base/named_tensors.h"
+#include "runtime/base/transformed.h"
 #include "runtime/weights/formats.h"
 #include "runtime/weights/load.h"
 #include "runtime/weights/safetensors.h"
@@ -18,10 +19,12 @@ const weights::Entry& entry_named(const WeightsFile& file, std::string_view name
 }
 
 Ref<WeightsFile> open_weights(std::string_view path, weights::Checksums checksums) {
+  const OutsideTransforms plain;
   return c10::make_intrusive<WeightsFile>(weights::read_catalog(weights::open_file(std::string(path)), checksums));
 }
 
 NamedTensors all_of(WeightsFile& file, std::optional<at::Device> device, weights::Loading how = {}) {
+  const OutsideTransforms plain;
   return {weights_file_names(file), weights::load_all(file.catalog, device.value_or(at::kCPU), how)};
 }
 
@@ -65,6 +68,7 @@ std::tuple<at::ScalarType, std::vector<int64_t>> weights_file_describe(WeightsFi
 }
 
 at::Tensor weights_file_load(WeightsFile& self, std::string_view name, std::optional<at::Device> device) {
+  const OutsideTransforms plain;
   return weights::load_one(self.catalog, entry_named(self, name), device.value_or(at::kCPU));
 }
 

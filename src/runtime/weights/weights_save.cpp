@@ -37,6 +37,7 @@ void check_savable(Strings names, at::TensorList tensors) {
     const at::Tensor& tensor = tensors[i];
     if (tensor.layout() != at::kStrided || tensor.is_nested())
       throw unsavable(names[i], "is not strided; call to_dense first");
+    if (is_wrapper(tensor)) throw unsavable(names[i], "belongs to a transform");
     if (tensor.is_meta()) throw unsavable(names[i], "is on the meta device, and holds no values");
     if (!tensor._is_zerotensor() && overruns_storage(tensor))
       throw unsavable(names[i], "reaches beyond its storage");

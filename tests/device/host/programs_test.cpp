@@ -72,6 +72,17 @@ TEST_F(Programs, ItCanRunAndBeReleasedDuringTheHostsOwnCapture) {
   EXPECT_OK(API(cuda_graph_end)(graph));
 }
 
+TEST_F(Programs, ARecordingThatFailsLeavesTheHostsStream) {
+  const capi_stream side = new_stream(kGpu1);
+  const OnStream mode(side);
+  // Only the run shows that masked_fill reads its value from the GPU.
+  optimize([](const at::Tensor& x) { return x.masked_fill(x > 0, x.sum()); });
+  EXPECT_THAT(names_of(run()), testing::Not(testing::Contains("launch_graph")));
+  capi_stream current{};
+  ASSERT_OK(capi_stream_current(&kGpu1, &current));
+  EXPECT_EQ(current.id, side.id);
+}
+
 TEST_F(Programs, OneThatWaitsForTheGpuRunsWithoutAGraph) {
   // Without the number of classes, one_hot reads the largest from the GPU.
   optimize([](const at::Tensor& x) { return at::one_hot(x.to(at::kLong)); });

@@ -124,8 +124,7 @@ class Machine:
                 yield Job(name, [*command, f"--gtest_filter={name}"], seconds)
 
     def jobs(self):
-        """The slowest come first."""
-        yield from self.gtest_jobs("sweep_tests", "OnGpu.*", 300)
+        """The sweep comes last, so that a slow one cannot use up the time of the rest."""
         thc, device = KIT / "bin/thc_tests", "cpu" if self.rehearsal == "cpu" else "cuda"
         for group in self.listed([thc, "list"]).split():
             if (group, self.rehearsal) != ("solvers", "stand-in"):  # which has no cuSOLVER
@@ -138,6 +137,7 @@ class Machine:
             elif name.startswith("test_"):
                 yield Job(f"{suite}.{name}", [sys.executable, script, f"{suite}.{name}"])
         yield from self.gtest_jobs("cuda_tests", "*", 120)
+        yield from self.gtest_jobs("sweep_tests", "OnGpu.*", 300)
 
 
 def quoted(output):

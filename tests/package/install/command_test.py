@@ -44,7 +44,7 @@ class Command(Case):
             "shorter: sort_tl, sort_t",
             self.command("sort").splitlines(),
         )
-        self.assertRegex(self.command("sort_tl"), r"\Asort_tl\(.*; fills in bool descending=False\n")
+        self.assertRegex(self.command("sort_tl"), r"\Asort_tlb\(.*; shorter: sort_tl\n")
         self.assertEqual(len(self.names("add")), 20)
         self.assertIn(f"and {len(self.names('--all', 'add')) - 20} more", self.command("add"))
 
@@ -61,6 +61,8 @@ class Command(Case):
             "Tensor.backward": "tensor_backward",
             "torch.no_grad": "mode_enter_no_grad",
             "torch.cuda.synchronize": "cuda_synchronize",
+            "loss.backward()": "tensor_backward",
+            "torch.distributed.barrier": "process_group_barrier",
             "Adam": "optimizer_new_adam",
         }.items():
             self.assertEqual(self.names(query)[0], name, query)

@@ -133,6 +133,8 @@ class Saving(FileTestCase):
             ("pickle", torch.ones(1), "not 'safetensors', 'npz' or 'torch'"),
         ]:
             self.assert_fails("invalid_argument", cause, self.save, format, old | {"b": tensor})
+        for name, cause in [("a.npy", "the same name"), ("__MACOSX/b", "skip")]:
+            self.assert_fails("invalid_argument", cause, self.save, "npz", old | {name: torch.ones(1)})
         self.assert_loads(path, old)
 
     def test_a_mapped_load_takes_no_memory_and_never_changes_the_file(self):

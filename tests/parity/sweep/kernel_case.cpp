@@ -120,7 +120,9 @@ struct Run {
 };
 
 std::string compare(const Overload& overload, const Run& actual, const Run& expected) {
-  if (actual.error != expected.error) {
+  // That message goes on to give the free memory, which other processes change.
+  const auto gpu_is_full = [](const Run& run) { return run.error.value_or("").starts_with("CUDA out of memory"); };
+  if (actual.error != expected.error && !(gpu_is_full(actual) && gpu_is_full(expected))) {
     return "'" + actual.error.value_or("success").substr(0, 70) + "' instead of '" +
            expected.error.value_or("success") + "'";
   }
@@ -138,6 +140,17 @@ std::string compare(const Overload& overload, const Run& actual, const Run& expe
     }
   }
   return {};
+}
+
+void run_in_libtorch(const Overload& overload, Run& run) {
+  try {
+    run.results = overload.stack_for(run.params);
+    overload.handle.callBoxed(run.results);
+  } catch (const c10::Error& failure) {
+    run.error = first_line(failure.c10::Error::what_without_backtrace());
+  } catch (const std::exception& failure) {
+    run.error = first_line(failure.what());
+  }
 }
 
 }  // namespace
@@ -162,22 +175,17 @@ void run_kernel_case(const nlohmann::json& function, const Recipe& recipe, CaseR
       outputs = model_outputs(overload, overload.stack_for(fresh_inputs()));
     expected.params = fresh_inputs();
   } catch (const c10::Error& failure) {
+    finish_kernels(recipe.device);
     report.set(Verdict::NotRun, failure.msg());  // there is no such input, as with a named sparse tensor
     return;
   }
-  try {
-    expected.results = overload.stack_for(expected.params);
-    overload.handle.callBoxed(expected.results);
-  } catch (const c10::Error& failure) {
-    expected.error = first_line(failure.c10::Error::what_without_backtrace());
-  } catch (const std::exception& failure) {
-    expected.error = first_line(failure.what());
-  }
+  run_in_libtorch(overload, expected);
   finish_kernels(recipe.device);
   // Made-up inputs can give a tensor that LibTorch itself cannot read, such as a sparse one with bad indices.
   try {
     compare(overload, expected, expected);
   } catch (const c10::Error& failure) {
+    finish_kernels(recipe.device);
     report.set(Verdict::NotRun, failure.msg());
     return;
   }
@@ -194,6 +202,14 @@ void run_kernel_case(const nlohmann::json& function, const Recipe& recipe, CaseR
     if (outcome.kind == 0) actual.results = call.take_results();
     if (outcome.kind != 0) actual.error = first_line(outcome.message);
     if (const std::string fault = compare(overload, actual, expected); !fault.empty()) {
+      // Some GPU kernels have no deterministic form.
+      for (int rerun = 0; recipe.device.is_cuda() && rerun < 3; ++rerun) {
+        Run again{fresh_inputs(), {}, {}};
+        run_in_libtorch(overload, again);
+        if (compare(overload, again, expected).empty()) continue;
+        report.set(Verdict::NotRun, "LibTorch disagrees with itself");
+        return;
+      }
       report.set(Verdict::Differs, c10::str(layer, ": ", fault));
       return;
     }

@@ -68,6 +68,46 @@ TYPED_TEST(Transforms, TheFunctionCanMakeAndReadTensorsAndIsToldWhatItCannotDo) 
   EXPECT_EQ(grad.item<float>(), 6);
 }
 
+TYPED_TEST(Transforms, WhatWouldSilentlyLoseAGradientIsRefused) {
+  const at::Tensor example = at::ones({2});
+  Held<TypeParam, typename TypeParam::Capture> capture;
+  PROGRAM plain;
+  PROGRAM optimized;
+  ASSERT_OK(API(capture_begin)(LIST_OF(example), capture.out()));
+  const at::Tensor output = example.sin();
+  ASSERT_OK(API(capture_end)(capture, LIST_OF(output), plain.out()));
+  ASSERT_OK(API(program_optimize)(plain, LIST_OF(example), optimized.out()));
+  capi_context* other = nullptr;
+  ASSERT_OK(capi_context_new(&other));
+  gradient_of<TypeParam>(
+      [&](const Tensors& inputs) {
+        EXPECT_FAILS(API(program_run)(optimized, LIST_OF(inputs[0]), nullptr, nullptr), UNSUPPORTED, "optimized");
+        EXPECT_FAILS(capi_context_switch(other, nullptr), UNSUPPORTED, "inside the function of a transform");
+        return Tensors{inputs[0].sum()};
+      },
+      example);
+  capi_context_release(other);
+}
+
+TYPED_TEST(Transforms, ANumberThatIsDifferentiatedIsNoLongerOnlyANumber) {
+  const auto is_number = [](const at::Tensor& tensor) {
+    bool answer = false;
+    EXPECT_OK(API(tensor_is_number)(TENSOR(tensor), &answer));
+    return answer;
+  };
+  const capi_scalar three{CAPI_SCALAR_DOUBLE, 0, 3, 0};
+  TENSOR number;
+  ASSERT_OK(API(tensor_from_number)(&three, number.out()));
+  EXPECT_TRUE(is_number(*number));
+  gradient_of<TypeParam>(
+      [&](const Tensors& inputs) {
+        EXPECT_FALSE(is_number(inputs[0]));
+        return inputs;
+      },
+      *number);
+  EXPECT_FALSE(is_number((*number).requires_grad_()));
+}
+
 TYPED_TEST(Transforms, TheChecksOfOperatorsSeeAllSamples) {
   TENSORS outputs;
   ASSERT_OK(map_over<TypeParam>(

@@ -67,10 +67,10 @@ TEST_F(Emit, AHandWrittenFunctionReachesHaskellWithNoFurtherCode) {
         "- {declare: 'where(tensor? self, int_list? dims) -> (tensor? found, string name)', doc: 'a/b, __c'}");
   run();
   EXPECT_EQ(function("where")["results"][0]["optional"], true);
-  EXPECT_THAT(
-      read("out/share/torch_capi/haskell/generated/Torch/CAPI/Managed.hs"),
-      HasSubstr("-- | a\\/b, _\\_c. Takes self, dims.\nwhere' :: Maybe (ForeignPtr Tensor) -> Maybe [Int64] -> "
-                "IO (Maybe (ForeignPtr Tensor), String)\n"));
+  EXPECT_THAT(read("out/share/torch_capi/haskell/generated/Torch/CAPI/Managed.hs"),
+              HasSubstr("-- | a\\/b, _\\_c. Takes self, dims.\nwhere' :: HasCallStack => Maybe (ForeignPtr Tensor) "
+                        "-> Maybe [Int64] -> "
+                        "IO (Maybe (ForeignPtr Tensor), String)\n"));
 }
 
 TEST_F(Emit, TheManifestLeavesNothingToBeGuessedFromANameOfAType) {

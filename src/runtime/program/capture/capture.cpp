@@ -1,4 +1,5 @@
 #include "runtime/program/capture/capture.h"
+#include "runtime/base/transformed.h"
 
 #include <ATen/autocast_mode.h>
 #include <ATen/ops/empty.h>
@@ -56,6 +57,7 @@ program::Port port_like(std::string name, const at::Tensor& tensor) {
 }  // namespace
 
 Capture::Capture(at::TensorList inputs) {
+  refuse_in_a_transform("A capture");
   program::Signature& signature = parts_.signature;
   signature.arguments.form = program::Tree::Form::Dict;
   for (const at::Tensor& input : inputs) {

@@ -56,9 +56,11 @@ class Replay {
     // Libraries set themselves up at their first call, which cannot be recorded.
     std::ignore = executor_.run(inputs_);
     const c10::StreamGuard not_the_hosts(stream_default(device_));  // whose own work would share the workspace
-    recording_ = cuda_graph_begin();
+    // A local, because an abandoned capture restores the stream that it found, and so must end before the guards.
+    Ref<CudaGraph> recording = cuda_graph_begin();
     outputs_ = executor_.run(inputs_);
-    cuda_graph_end(*recording_);
+    cuda_graph_end(*recording);
+    recording_ = std::move(recording);
   }
 
   // For before it is freed: the allocator knows nothing of the streams that have replayed on its tensors.
