@@ -62,3 +62,5 @@ add_custom_target(capi_update_lock
 add_custom_target(capi_declarations DEPENDS "${CAPI_DECLARATIONS_FILE}")
 add_dependencies(capi_generate capi_declarations)
 add_dependencies(capi_update_lock capi_declarations)
+
+configure_file("${spec}/manifest.schema.json" "${PROJECT_BINARY_DIR}/share/torch_capi/manifest.schema.json" COPYONLY)

@@ -9,7 +9,7 @@ add_library(capi_generator STATIC ${sources})
 capi_compile_together(capi_generator AS_ONE)
 target_include_directories(capi_generator PUBLIC .)
 target_link_libraries(capi_generator
-  PUBLIC fmt::fmt
+  PUBLIC $<IF:$<BOOL:${CAPI_PORTABLE}>,fmt::fmt-header-only,fmt::fmt>
   PRIVATE capi_warnings nlohmann_json::nlohmann_json
           $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 

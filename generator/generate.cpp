@@ -5,6 +5,7 @@
 #include "emit/emit.h"
 #include "model/naming.h"
 #include "model/overrides.h"
+#include "model/python.h"
 #include "parse/declarations.h"
 #include "parse/lock.h"
 #include "parse/spec.h"
@@ -20,6 +21,7 @@ Model build_model(const Request& request, Spec spec, const Lock& lock) {
   model.functions = within(fmt::format("naming {} by {}", request.declarations.string(), request.spec.string()),
                            [&] { return name_functions(std::move(operators), model.spec, lock); });
   within(request.spec.string(), [&] { apply_overrides(model.functions, model.spec.overrides); });
+  add_python_names(model.functions, model.spec.python);
   return model;
 }
 

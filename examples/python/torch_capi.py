@@ -7,6 +7,7 @@ import itertools
 import json
 import re
 import reprlib
+from collections import namedtuple
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ctypes import POINTER, byref, c_bool, c_char, c_char_p, c_double, c_int32, c_int64, c_void_p
@@ -49,8 +50,35 @@ class UnmanagedHandle(Handle):
 _POINTERS: Entry = {"handle": [Handle], "unmanaged_handle": [UnmanagedHandle, c_void_p], "pointer": [c_void_p]}
 
 
+class Module:
+    """One of Python's namespaces, such as torch.linalg or torch.Tensor."""
+
+    def __init__(self, library: "Library", name: str) -> None:
+        self._library, self._name = library, name
+
+    def __getattr__(self, name: str) -> Any:
+        if "_library" not in vars(self):  # as while it is copied
+            raise AttributeError(name)
+        return vars(self).setdefault(name, self._library.python(f"{self._name}.{name}"))
+
+
+def _arrange(params: list[Entry], args: tuple[Any, ...], keywords: Entry) -> list[Any]:
+    """One value for each parameter, from the arguments of a Python call and the defaults."""
+    positional = [param["name"] for param in params if not param.get("keyword_only")]
+    if len(args) > len(positional):
+        raise TypeError(f"takes {len(positional)} positional arguments, but got {len(args)}")
+    given = dict(zip(positional, args, strict=False))
+    for name in keywords:
+        if name in given or all(name != param["name"] for param in params):
+            raise TypeError(f"got {'a second' if name in given else 'the unknown'} argument '{name}'")
+    values = {param["name"]: param["default"] for param in params if "default" in param} | given | keywords
+    if missing := [param["name"] for param in params if param["name"] not in values]:
+        raise TypeError(f"lacks the argument '{missing[0]}'")
+    return [values[param["name"]] for param in params]
+
+
 class Library:
-    """Has each function of the manifest as an attribute, which is bound when it is first used."""
+    """Has each function of the manifest, and each name of torch, as an attribute that is bound on first use."""
 
     def __init__(self, library: str | Path, manifest: str | Path) -> None:
         self._c = ctypes.CDLL(str(library))
@@ -58,6 +86,10 @@ class Library:
         data = json.loads(Path(manifest).read_bytes())
         self._types, self._enums, self._callbacks = data["types"], data["enums"], data["callbacks"]
         self._functions = {function["name"]: function for function in data["functions"]}
+        self._overloads: dict[str, list[Entry]] = {}
+        for function in data["functions"]:
+            if function.get("python", {}).get("public") and not function["omitted"]:
+                self._overloads.setdefault(function["python"]["name"], []).append(function)
         self._ctypes: Entry = {"bool": c_bool, "int32_t": c_int32, "int64_t": c_int64, "double": c_double}
         self._ctypes |= {"char *": c_char_p, "void": None}
         for name, struct in data["structs"].items():
@@ -65,10 +97,37 @@ class Library:
             self._ctypes[name] = type(name, (ctypes.Structure,), {"_fields_": fields})
         self._trampolines = {name: self._trampoline(name) for name in self._callbacks if name != "deleter"}
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name not in vars(self).get("_functions", ()):
-            raise AttributeError(f"torch-capi has no function {name!r}")
-        return vars(self).setdefault(name, self._bind(self._functions[name]))  # type: ignore[no-any-return]
+    def __getattr__(self, name: str) -> Any:
+        if "_overloads" not in vars(self):  # as while it is copied
+            raise AttributeError(name)
+        if name in self._functions:
+            return vars(self).setdefault(name, self._bind(self._functions[name]))
+        return vars(self).setdefault(name, self.python(name if name == "torch" else f"torch.{name}"))
+
+    def python(self, name: str) -> Any:
+        """The operator or the module that Python has under a name such as torch.linalg.norm."""
+        if name not in self._overloads:
+            if any(known.startswith(f"{name}.") for known in self._overloads):
+                return Module(self, name)
+            raise AttributeError(f"torch-capi has no function {name.removeprefix('torch.')!r}")
+        overloads = sorted(self._overloads[name], key=lambda function: function["python"]["rank"])
+        result_names = {f["name"]: [result["name"] for result in f["results"]] for f in overloads}
+        tuples: Entry = {f: namedtuple("results", fields, rename=True) for f, fields in result_names.items()}
+
+        def call(*args: Any, **keywords: Any) -> Any:
+            refusals = []
+            for function in overloads:
+                try:
+                    values = self._match(function, args, dict(keywords))
+                except TypeError as refusal:
+                    refusals.append(f"\n  {function['name']} {refusal}")
+                    continue
+                result = getattr(self, function["name"])(*values)
+                return tuples[function["name"]](*result) if isinstance(result, tuple) else result
+            raise TypeError(f"no overload of {name} takes these arguments:{''.join(refusals)}")
+
+        call.__name__, call.__doc__ = name, "\n".join(function["schema"] for function in overloads)
+        return call
 
     @contextmanager
     def scope(self) -> Iterator[None]:
@@ -103,13 +162,53 @@ class Library:
                 function()
         return len(_lent) < held
 
+    def _match(self, function: Entry, args: tuple[Any, ...], keywords: Entry) -> list[Any]:
+        """The arguments for one overload, by Python's rules. Raises TypeError if it does not fit the call."""
+        params = function["params"]
+        if "input" in keywords and "self" not in keywords and any(param["name"] == "self" for param in params):
+            keywords["self"] = keywords.pop("input")
+        if (out := keywords.pop("out", None)) is not None:
+            names = [param["name"] for param in params if param.get("out")]
+            outs = [out] if len(names) == 1 else out
+            if not isinstance(outs, list | tuple) or not names or len(outs) != len(names):
+                raise TypeError(f"takes {len(names)} tensors as out")
+            keywords |= zip(names, outs, strict=True)
+        if any(param["type"] == "options" for param in params):
+            fields = {name: keywords.pop(name, None) for name, _ in self._ctype("options")._fields_}
+            keywords["options"] = {name: value for name, value in fields.items() if value is not None}
+        first = int(function["method"])
+        positional = [param["type"] for param in params if not param.get("keyword_only")][first:]
+        if positional == ["int_list"] and args[first:] and isinstance(args[first], int):
+            args = (*args[:first], args[first:])  # view(x, 2, 3)
+        return [self._fit(*pair) for pair in zip(params, _arrange(params, args, keywords), strict=True)]
+
+    def _fit(self, param: Entry, value: Any) -> Any:
+        if param.get("accepts_number") and isinstance(value, int | float | complex):
+            return self.tensor_from_number(value)
+        if isinstance(value, str) and "enum" in param:
+            value = self._enums[param["enum"]].get(value, value)
+        if type(value) is int and param["type"] == "int_list" and "length" in param:
+            value = [value] * param["length"]
+        try:
+            if isinstance(value, bool) and param["type"] == "int":  # std(x, True) does not name a dimension
+                raise TypeError(f"expected int, but got {value}")
+            self._argument(param, value, {}, [])
+        except TypeError as error:
+            raise TypeError(f"refuses '{param['name']}': {error}") from None
+        return value
+
     def _bind(self, function: Entry) -> Callable[..., Any]:
         name, params, returns = function["name"], function["params"], function["returns"]
         symbol = self._c[function["symbols"].get("managed") or function["symbols"]["unmanaged"]]
         symbol.restype = self._ctype(returns)
         results = [(result["type"], self._parts(result["type"])) for result in function["results"]]
 
-        def call(*args: object) -> Any:
+        def call(*args: object, **keywords: object) -> Any:
+            if keywords or (len(args) < len(params) and function["kind"] != "operator"):
+                try:
+                    args = tuple(_arrange(params, args, keywords))
+                except TypeError as error:
+                    raise TypeError(f"{name} {error}") from None
             if len(args) != len(params):
                 raise TypeError(f"{name} takes ({', '.join(p['name'] for p in params)}), but got {len(args)}")
             if not function["constant_time"]:  # before the call, so that a deleter's exception loses no result

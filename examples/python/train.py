@@ -8,19 +8,20 @@ from torch_capi import Handle, load
 SAMPLES, BATCH, HIDDEN, STEPS = 256, 64, 32, 100
 
 capi = load(sys.argv[1] if len(sys.argv) > 1 else "build")
+F = capi.nn.functional
 
 
 def random_tensor(sizes: list[int], spread: float, requires_grad: bool) -> Any:
-    tensor = capi.tensor_uniform__dd(capi.empty_l(sizes), -spread, spread)
+    tensor = capi.Tensor.uniform_(capi.empty(sizes), -spread, spread)
     capi.tensor_set_requires_grad(tensor, requires_grad)
     return tensor
 
 
 def loss_on(params: list[Handle], x: Handle) -> Any:
     w1, b1, w2, b2 = params
-    x0, x1 = capi.chunk_tll(x, 2, 1)
-    wanted = capi.mul_tt(capi.sin_t(capi.mul_ts(x0, 3)), x1)
-    return capi.mse_loss_tt(capi.linear_ttt(capi.tanh_t(capi.linear_ttt(x, w1, b1)), w2, b2), wanted)
+    x0, x1 = capi.chunk(x, 2, dim=1)
+    wanted = capi.mul(capi.sin(capi.mul(x0, 3)), x1)
+    return F.mse_loss(F.linear(capi.tanh(F.linear(x, w1, b1)), w2, b2), wanted)
 
 
 def main() -> None:
@@ -28,16 +29,16 @@ def main() -> None:
     data = random_tensor([SAMPLES, 2], 1, False)
     shapes = [([HIDDEN, 2], 2), ([HIDDEN], 1), ([1, HIDDEN], 0.2), ([1], 0.2)]
     params = [random_tensor(sizes, spread, True) for sizes, spread in shapes]
-    optimizer = capi.optimizer_new_adamw(params, 0.05, 0.9, 0.999, 1e-8, 0.01, False)
+    optimizer = capi.optimizer_new_adamw(params, lr=0.05)
 
     for step in range(STEPS):
         first = step * BATCH % SAMPLES
-        loss = loss_on(params, capi.tensor_getitem(data, [slice(first, first + BATCH)], []))
+        loss = loss_on(params, capi.tensor_getitem(data, [slice(first, first + BATCH)]))
         print(f"step {step}: loss {capi.tensor_item(loss):.7f}")
-        capi.optimizer_zero_grad(optimizer, True)
-        capi.tensor_backward(loss, None, None, False)
-        capi.grad_clip_norm(params, 1, 2, True)
-        capi.optimizer_set_lr(optimizer, None, 0.05 * (1 - step / STEPS))
+        capi.optimizer_zero_grad(optimizer)
+        capi.tensor_backward(loss)
+        capi.grad_clip_norm(params, max_norm=1, error_if_nonfinite=True)
+        capi.optimizer_set_lr(optimizer, lr=0.05 * (1 - step / STEPS))
         capi.optimizer_step(optimizer)
 
     with capi.mode("no_grad"):

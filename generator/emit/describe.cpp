@@ -20,7 +20,15 @@ std::string schema_of(const Function& function) {
 }
 
 std::vector<std::string> describe(const Function& function, const Model& model) {
-  if (function.hand_written) return {function.hand_written->doc};
+  if (function.hand_written) {
+    std::vector<std::string> defaults;
+    for (const Argument& argument : function.hand_written->arguments) {
+      if (argument.default_value && !std::holds_alternative<None>(*argument.default_value))
+        defaults.push_back(argument.param.name + "=" + show_default(*argument.default_value));
+    }
+    if (defaults.empty()) return {function.hand_written->doc};
+    return {function.hand_written->doc, "Defaults: " + join(defaults) + "."};
+  }
   std::vector<std::string> paragraphs = {schema_of(function)};
   if (!function.op) {
     paragraphs.push_back(

@@ -7,6 +7,7 @@
 #include "emit/haskell_syntax.h"
 #include "model/c_syntax.h"
 #include "model/defaults.h"
+#include "model/python.h"
 #include "model/signature.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -58,7 +59,7 @@ Json type_table(const TypeTable& types) {
   return json;
 }
 
-Json param_entry(const Param& param, const Argument* argument) {
+Json param_entry(const Param& param, const Argument* argument, const Operator* op, const PythonFacts& python) {
   Json json = {{"name", param.name},
                {"type", param.type->name},
                {"optional", param.optional},
@@ -67,18 +68,22 @@ Json param_entry(const Param& param, const Argument* argument) {
   if (argument->length) json["length"] = *argument->length;
   if (!argument->alias.empty()) json["alias"] = argument->alias;
   if (argument->default_value) json["default"] = std::visit(DefaultInJson{}, *argument->default_value);
+  if (op == nullptr) return json;
+  if (argument->keyword_only) json["keyword_only"] = true;
+  if (argument->is_out) json["out"] = true;
+  if (const std::string_view name = enum_behind(*op, *argument, python); !name.empty()) json["enum"] = name;
+  if (accepts_number(*op, *argument, python)) json["accepts_number"] = true;
   return json;
 }
 
-void add_signature(Json& json, const Function& function) {
+void add_signature(Json& json, const Function& function, const PythonFacts& python) {
   const Operator* op = function.op.get();
   for (const char* key : {"params", "omitted", "results"}) json[key] = Json::array();
   for (size_t i = 0; i < function.signature.params.size(); ++i) {
-    json["params"].push_back(param_entry(function.signature.params[i],
-                                         op != nullptr ? &op->arguments[function.argument_of[i]] : nullptr));
+    json["params"].push_back(param_entry(function.signature.params[i], function.argument(i), op, python));
   }
   for (const Argument* argument : omitted_arguments(function)) {
-    json["omitted"].push_back(param_entry(argument->param, argument));
+    json["omitted"].push_back(param_entry(argument->param, argument, op, python));
   }
   for (size_t i = 0; i < function.signature.results.size(); ++i) {
     const Result& result = function.signature.results[i];
@@ -96,7 +101,7 @@ Json callbacks(const TypeTable& types) {
     Function function;
     function.signature = callback_signature(type, types);
     Json& entry = json[type.name];
-    add_signature(entry, function);
+    add_signature(entry, function, {});
     entry.erase("omitted");
   }
   return json;
@@ -110,6 +115,9 @@ Json heading(const Model& model) {
   for (const Enum& type : model.spec.enums) {
     for (const EnumMember& member : type.members) json["enums"][type.name][member.name] = member.value;
     declarations.push_back(c_enum(type));
+  }
+  for (const IntegerEnum& type : model.spec.python.enums) {
+    for (size_t i = 0; i < type.members.size(); ++i) json["enums"][type.name][type.members[i]] = i;
   }
   for (const Struct& type : model.spec.structs) {
     Json fields = Json::array();
@@ -134,6 +142,8 @@ Json function_entry(const Function& function, const Model& model) {
     json["schema"] = schema_of(function);
     json["operator"] = operator_of(function.target);
     json["overload"] = overload_of(function.target);
+    json["python"] = {
+        {"name", function.python.name}, {"public", function.python.is_public}, {"rank", function.python.rank}};
   } else {
     json["kind"] = function.kind == Kind::Layer ? "layer" : "runtime";
   }
@@ -149,7 +159,7 @@ Json function_entry(const Function& function, const Model& model) {
     json["haskell"][std::string(layer_name(layer))] = haskell_declaration(function, layer);
   }
   if (function.kind == Kind::Function) json["bare_symbol"] = function.name;
-  add_signature(json, function);
+  add_signature(json, function, model.spec.python);
   return json;
 }
 

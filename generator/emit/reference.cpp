@@ -1,4 +1,5 @@
 // reference.md: the hand-written functions, the structs and the enums, for people.
+#include "emit/describe.h"
 #include "emit/emit.h"
 #include "emit/haskell_syntax.h"
 #include "model/c_syntax.h"
@@ -28,7 +29,7 @@ std::string escaped(std::string_view text) {
   return safe;
 }
 
-std::string entry(const Function& function) {
+std::string entry(const Function& function, const Model& model) {
   const Layer layer = is_shared(function) || in_layer(function, Layer::Managed) ? Layer::Managed : Layer::Unmanaged;
   std::string notes;
   if (function.hand_written->layers.size() == 1) notes += fmt::format(" Only in the {} layer.", layer_name(layer));
@@ -36,8 +37,9 @@ std::string entry(const Function& function) {
   if (function.effects.calls_host) notes += " It may run the host's callbacks.";
   notes += fmt::format(" Since {}.", function.since);
   return fmt::format("### `{0}`\n\n`{0}{1}`\n\n{2}{3}\n\n```c\n{4};\n```\n\n```haskell\n{5}\n```\n\n",
-                     function.name, show_signature(function.signature), escaped(function.hand_written->doc), notes,
-                     prototype(function, layer), haskell_declaration(function, layer));
+                     function.name, show_signature(function.signature),
+                     escaped(join(describe(function, model), " ")), notes, prototype(function, layer),
+                     haskell_declaration(function, layer));
 }
 
 std::string types_section(const Spec& spec) {
@@ -71,7 +73,7 @@ Files emit_reference(const Model& model) {
       contents.push_back(fmt::format("[{0}](#{0})", topic));
       body += fmt::format("## {0}\n\nDeclared in `capi/{0}.h`.\n\n", topic);
     }
-    body += entry(function);
+    body += entry(function, model);
   }
   contents.insert(contents.end(), {"[structs](#structs)", "[enums](#enums)"});
   return {{"share/torch_capi/reference.md",

@@ -69,7 +69,7 @@ struct Struct {
 struct None {};
 using Default = std::variant<None, bool, int64_t, double, std::string, std::vector<int64_t>, EnumMember>;
 
-// An argument of an operator.
+// An argument of an operator. A hand-written function has only the first two fields.
 struct Argument {
   Param param;
   std::optional<Default> default_value;
@@ -77,6 +77,9 @@ struct Argument {
   std::string alias;             // the a! of Tensor(a!)
   bool symbolic = false;         // LibTorch takes it as SymInt
   bool device_index = false;     // LibTorch takes it as a narrow integer
+  std::string schema_type;       // SymInt[]?
+  bool keyword_only = false;
+  bool is_out = false;
 };
 
 // One overload, as the linked LibTorch has it.
@@ -84,8 +87,9 @@ struct Operator {
   std::string stem;    // of its names: sort_out
   std::string target;  // aten::sort.values
   std::string schema;
-  std::string header;    // ATen/ops/sort_ops.h
-  std::string cpp_name;  // in at::_ops
+  std::string header;         // ATen/ops/sort_ops.h
+  std::string cpp_name;       // in at::_ops
+  std::string python_module;  // linalg; empty for torch itself
   bool is_function = false;
   bool is_method = false;
   std::vector<Argument> arguments;  // outputs first
@@ -115,7 +119,8 @@ struct HandWritten {
   std::string cpp_name;  // in capi::runtime; its own name, unless the generator declared the function
   std::string doc;
   Signature signature;
-  std::vector<Layer> layers;  // empty where one symbol serves both
+  std::vector<Argument> arguments;  // one for each parameter
+  std::vector<Layer> layers;        // empty where one symbol serves both
   bool constant_time = false;
   bool calls_host = false;
   bool partial_effects = false;  // a call that fails may have changed something that no '!' shows
@@ -152,6 +157,29 @@ struct Effects {
   bool repeatable = false;     // a call that failed has changed nothing but a random generator
 };
 
+// An enum of LibTorch's that operators take as a plain integer.
+struct IntegerEnum {
+  std::string name;
+  std::vector<std::string> members;    // as in Python, numbered from 0
+  std::vector<std::string> arguments;  // shell patterns, for names such as embedding_bag:mode
+};
+
+// spec/python.yaml, which explains the fields.
+struct PythonFacts {
+  std::map<std::string, std::string> renamed;
+  std::vector<std::string> absent;
+  std::vector<std::string> present;
+  std::vector<std::string> accept_numbers;
+  std::vector<IntegerEnum> enums;
+};
+
+// How Python calls an operator.
+struct PythonName {
+  std::string name;  // torch.linalg.norm
+  bool is_public = false;
+  size_t rank = 0;  // among the overloads of that name
+};
+
 // One line of spec/names.lock.
 struct Published {
   std::string name;
@@ -171,9 +199,16 @@ struct Function : Published {
   std::shared_ptr<const HandWritten> hand_written;
   Effects effects{};
   Precondition precondition{};
+  PythonName python{};
 
   [[nodiscard]] bool is_operator() const { return kind == Kind::Function || kind == Kind::Method; }
   [[nodiscard]] bool available() const { return op || hand_written; }
+
+  // What stands behind a parameter, if the function is available.
+  [[nodiscard]] const Argument* argument(size_t place) const {
+    if (hand_written) return &hand_written->arguments[place];
+    return op ? &op->arguments[argument_of[place]] : nullptr;
+  }
 };
 
 // A function of the package libtorch-ffi that calls one of ours.
@@ -203,6 +238,7 @@ struct Spec {
   std::vector<Struct> structs;
   std::vector<HandWritten> functions;
   std::vector<Override> overrides;
+  PythonFacts python;
   std::vector<FfiModule> ffi_modules;
 };
 

@@ -39,6 +39,7 @@ Argument parse_argument(const YAML::Node& node, const Spec& spec) {
     Argument argument = parse_type(text_field(node, "type"), *spec.types);
     if (argument.param.type->letter == 0) throw Error("the type {} has no letter", argument.param.type->name);
     argument.param.name = name;
+    argument.is_out = flag_field(node, "output");
     if (const auto size = optional_text(node, "size")) {
       constexpr int64_t kLongestFixedList = 64;
       const int64_t length = integer(*size);
@@ -85,6 +86,8 @@ void apply_schema(Operator& op, const Schema& schema) {
     if (argument == op.arguments.end() && item.name == "dtype") argument = find("options");
     if (argument == op.arguments.end()) throw Error("the schema's argument '{}' is not declared", item.name);
     argument->symbolic = item.type.starts_with("SymInt");
+    argument->schema_type = item.type;
+    argument->keyword_only = item.keyword_only;
     argument->alias = item.alias;
     argument->param.is_mutable = item.alias.find('!') != std::string::npos;
     op.call_order.push_back(argument - op.arguments.begin());
@@ -112,6 +115,7 @@ Operator parse_operator(const YAML::Node& node, const EntryPoints& libtorch, con
   op.schema = text_field(node, "schema_string");
   const Schema schema = parse_schema(op.schema);
   op.target = schema.target;
+  op.python_module = optional_text(node, "python_module").value_or("");
   link(op, libtorch);
   for (const YAML::Node& entry : list_field(node, "arguments")) {
     op.arguments.push_back(parse_argument(entry, spec));

@@ -70,7 +70,7 @@ EnumMember parse_enumerator(std::string_view text, std::string_view name, const 
   for (const Enum& candidate : enums) {
     if (candidate.name != name) continue;
     for (const EnumMember& member : candidate.members) {
-      if (last == member.libtorch || last == "k" + member.libtorch) return member;
+      if (text == member.name || last == member.libtorch || last == "k" + member.libtorch) return member;
     }
   }
   throw Error("'{}' is no member of {} in enums.yaml", text, name);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/signature.h"
+#include "parse/defaults.h"
 #include "parse/yaml_fields.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -45,8 +46,27 @@ void check_wrappable(const Signature& signature) {
   if (signature.returns->name != "error") throw Error("a wrapped function returns its error, and nothing else");
 }
 
-HandWritten parse_function(const YAML::Node& node, Kind kind, const TypeTable& types) {
-  allow_only(node, {"declare", "doc", "constant_time", "calls_host", "partial_effects",
+// An optional parameter that has no other default has None.
+std::vector<Argument> arguments_of(const Signature& signature) {
+  std::vector<Argument> arguments(signature.params.size());
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    arguments[i].param = signature.params[i];
+    if (signature.params[i].optional) arguments[i].default_value = None{};
+  }
+  return arguments;
+}
+
+// `text` is such as lr=1e-3.
+void set_default(std::vector<Argument>& arguments, std::string_view text, const std::vector<Enum>& enums) {
+  const std::string_view name = text.substr(0, text.find('='));
+  const auto found = std::ranges::find_if(arguments, [&](const Argument& a) { return a.param.name == name; });
+  if (found == arguments.end() || name == text) throw Error("'{}' sets the default of no parameter", text);
+  found->default_value = parse_default(text.substr(name.size() + 1), *found, enums);
+}
+
+HandWritten parse_function(const YAML::Node& node, Kind kind, const Spec& spec) {
+  const TypeTable& types = *spec.types;
+  allow_only(node, {"declare", "doc", "defaults", "constant_time", "calls_host", "partial_effects",
                     kind == Kind::Layer ? "layers" : "doc"});
   const std::string declaration = text_field(node, "declare");
   HandWritten function;
@@ -55,6 +75,9 @@ HandWritten parse_function(const YAML::Node& node, Kind kind, const TypeTable& t
   function.cpp_name = function.name;
   function.doc = text_field(node, "doc");
   function.signature = parse_signature(std::string_view(declaration).substr(function.name.size()), types);
+  function.arguments = arguments_of(function.signature);
+  const std::string defaults = optional_text(node, "defaults").value_or("");
+  for (const std::string_view text : split_list(defaults)) set_default(function.arguments, text, spec.enums);
   function.constant_time = flag_field(node, "constant_time");
   function.calls_host = flag_field(node, "calls_host");
   function.partial_effects = flag_field(node, "partial_effects");
@@ -82,6 +105,7 @@ HandWritten transfer_function(const ObjectKind& kind, bool to_unmanaged, const T
         "source.",
         kind.name);
   }
+  function.arguments = arguments_of(function.signature);
   function.layers = layers_touched(function.signature);
   return function;
 }
@@ -101,7 +125,7 @@ std::vector<HandWritten> parse_functions(const std::filesystem::path& folder, co
   std::vector<HandWritten> functions;
   const auto parse_file = [&](const std::filesystem::path& path, Kind kind, const std::string& topic) {
     for_each_entry(path, "declare", [&](const YAML::Node& node) {
-      HandWritten& function = functions.emplace_back(parse_function(node, kind, *spec.types));
+      HandWritten& function = functions.emplace_back(parse_function(node, kind, spec));
       function.topic = topic;
       function.group = path.stem();
       if (!names.insert(function.name).second) throw Error("the name is declared twice");

@@ -24,8 +24,10 @@ SchemaItem parse_item(std::string_view text) {
 
 std::vector<SchemaItem> parse_items(std::string_view text) {
   std::vector<SchemaItem> items;
+  bool keyword_only = false;
   for (const std::string_view piece : split_list(text)) {
-    if (piece != "*") items.push_back(parse_item(piece));
+    keyword_only |= piece == "*";
+    if (piece != "*") items.emplace_back(parse_item(piece)).keyword_only = keyword_only;
   }
   return items;
 }

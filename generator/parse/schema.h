@@ -13,6 +13,7 @@ struct SchemaItem {
   std::string alias;  // a!
   std::string name;
   std::string default_text;
+  bool keyword_only = false;  // it follows the *
 };
 
 struct Schema {

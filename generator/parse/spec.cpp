@@ -6,6 +6,7 @@
 
 #include "parse/functions.h"
 #include "parse/libtorch_ffi.h"
+#include "parse/python.h"
 #include "parse/yaml_fields.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -145,6 +146,7 @@ Spec parse_spec(const std::filesystem::path& folder) {
 
   for_each_entry(folder / "overrides.yaml", "operators",
                  [&](const auto& node) { spec.overrides.push_back(parse_override(node)); });
+  spec.python = parse_python_facts(folder / "python.yaml");
   spec.functions = parse_functions(folder, spec);
   spec.ffi_modules = parse_ffi_modules(folder / "libtorch-ffi");
   return spec;

@@ -11,6 +11,7 @@
   constant_time: true
 
 - declare: mode_enter_inference(bool enabled) -> (int mode)
+  defaults: enabled=true
   doc: >-
     Turns inference mode on or off for this thread, like torch.inference_mode. It is faster than no-grad mode, but
     tensors created in it can never be used in a computation that autograd records. Pass the returned number to
@@ -18,6 +19,7 @@
   constant_time: true
 
 - declare: mode_enter_autocast(device_type device_type, dtype? dtype, bool enabled, bool cache_casts) -> (int mode)
+  defaults: enabled=true, cache_casts=false
   doc: >-
     Turns autocast on or off for the device type cpu or cuda on this thread, like torch.autocast. The dtype is bfloat16
     or float16. If none is given, the current one is kept, which is initially bfloat16 for cpu and float16 for cuda. If

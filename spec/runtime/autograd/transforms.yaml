@@ -11,6 +11,7 @@
 - declare: >-
     autograd_vjp(tensor_function function, tensor_list primals, optional_tensor_list cotangents)
     -> (tensor_list outputs, tensor_list grads)
+  defaults: cotangents={}
   doc: >-
     Calls the function on primals, and returns its outputs with the product of cotangents and its Jacobian, like
     torch.func.vjp. cotangents is either empty or has one item for each output. An output with one element needs none,
@@ -20,6 +21,7 @@
 - declare: >-
     autograd_vmap(tensor_function function, tensor_list inputs, int_list? in_dims, int_list? out_dims,
     string? randomness) -> (tensor_list outputs)
+  defaults: randomness="error"
   doc: >-
     Applies a function that is written for one sample to all samples at once, like torch.vmap. in_dims gives the
     dimension along which each input holds the samples, and out_dims the same for each output; both are 0 by default.

@@ -13,6 +13,7 @@
   constant_time: true
 
 - declare: algorithms_set_deterministic(bool enabled, bool warn_only) -> ()
+  defaults: warn_only=false
   doc: >-
     Sets whether operators must use deterministic algorithms, which produce the same result on every run. While this is
     enabled, an operator that has no such algorithm fails, or only warns if warn_only is true. The setting applies to

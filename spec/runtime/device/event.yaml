@@ -1,4 +1,5 @@
 - declare: event_new(device_type device_type, bool timed) -> (event result)
+  defaults: timed=false
   doc: Creates an event, which marks a point in an accelerator's stream. Set timed to use it with event_elapsed_seconds.
 
 - declare: event_record(event! self, stream stream) -> ()

@@ -12,6 +12,7 @@
     stream. The CPU has no other stream.
 
 - declare: stream_new(device device, bool high_priority) -> (stream stream)
+  defaults: high_priority=false
   doc: >-
     Returns the next stream from LibTorch's pool for a device. Each GPU has 32 streams of each priority, which are
     handed out round-robin.

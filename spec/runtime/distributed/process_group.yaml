@@ -1,6 +1,7 @@
 - declare: >-
     process_group_new(string backend, string address, int port, int rank, int size, double timeout_seconds)
     -> (process_group result)
+  defaults: timeout_seconds=1800
   doc: >-
     Joins a group of processes, and returns the group. size is the number of processes, and rank is the index of this
     one, counted from 0. The backend is "gloo" for the CPU or "nccl" for the current GPU. Rank 0 listens at the address
@@ -9,6 +10,7 @@
   partial_effects: true
 
 - declare: process_group_from_env(string backend, double timeout_seconds) -> (process_group result)
+  defaults: timeout_seconds=1800
   doc: >-
     Joins a group like process_group_new, using the environment variables that torchrun sets: MASTER_ADDR, MASTER_PORT,
     RANK and WORLD_SIZE. With "nccl", LOCAL_RANK selects the GPU if it is set.

@@ -5,6 +5,7 @@
   partial_effects: true
 
 - declare: operator_call(string name, value_list arguments, string_list keywords) -> (value_list results)
+  defaults: keywords={}
   doc: >-
     Calls any operator of the dispatcher by name, such as "aten::add.Tensor" or "mine::scale". If the name includes no
     overload, the overload that best matches the arguments is called. To pass the last n arguments by keyword, list

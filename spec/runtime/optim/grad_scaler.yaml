@@ -1,9 +1,10 @@
 - declare: >-
     grad_scaler_new(double init_scale, double growth_factor, double backoff_factor, int growth_interval)
     -> (grad_scaler result)
+  defaults: init_scale=65536, growth_factor=2, backoff_factor=0.5, growth_interval=2000
   doc: >-
     Creates a gradient scaler like torch.amp.GradScaler, which scales the loss so that float16 gradients do not
-    underflow. Python's defaults are init_scale=65536, growth_factor=2, backoff_factor=0.5 and growth_interval=2000.
+    underflow.
 
 - declare: grad_scaler_scale(grad_scaler self, tensor loss) -> (tensor scaled)
   doc: Returns the loss multiplied by the current scale. Run the backward pass from this result.

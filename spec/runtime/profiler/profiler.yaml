@@ -1,4 +1,5 @@
 - declare: profiler_begin(bool record_shapes, bool record_memory) -> (profiler result)
+  defaults: record_shapes=false, record_memory=false
   doc: >-
     Starts recording the operators that this thread runs, like torch.profiler.profile. The kernels on the GPUs are recorded
     too, if one has already been used. It also enters a mode, which profiler_end leaves. Only one profiler can run in

@@ -8,6 +8,7 @@
 - declare: >-
     profiler_summary(profiler self, bool group_by_shapes)
     -> (string_list names, string_list shapes, string_list columns, int_list values)
+  defaults: group_by_shapes=false
   doc: >-
     Returns the totals of each operator and range, like key_averages, with the largest self_cpu_ns first. Each row has a
     name, and with group_by_shapes the shapes of its inputs. values holds the rows one after another, with a number for each
@@ -16,6 +17,7 @@
     freed. Later releases may add columns.
 
 - declare: profiler_table(profiler self, bool group_by_shapes, string? sort_by, int? row_limit) -> (string text)
+  defaults: group_by_shapes=false, sort_by="self_cpu_ns"
   doc: >-
     Returns profiler_summary as a table for people to read. sort_by names a column, by default self_cpu_ns. By default
     all rows are shown.

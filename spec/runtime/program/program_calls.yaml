@@ -6,6 +6,7 @@
   calls_host: true
 
 - declare: program_call(program self, value_list arguments, string_list keywords) -> (value result)
+  defaults: keywords={}
   doc: >-
     Runs the program as the module is called in Python, with nested arguments and a nested result. To pass the last n
     arguments by keyword, list their n names in keywords. An object of a class that only Python knows is a dict of its

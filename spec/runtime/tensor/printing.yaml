@@ -6,7 +6,7 @@
 - declare: >-
     tensor_format(tensor self, int? precision, int? threshold, int? edge_items, int? line_width, bool? scientific)
     -> (string text)
+  defaults: precision=4, threshold=1000, edge_items=3, line_width=80
   doc: >-
-    Formats a tensor like tensor_to_string, with the options of torch.set_printoptions applied to this call only. The
-    defaults are a precision of 4 digits, a threshold of 1000 elements, 3 edge items, a line width of 80 characters, and
-    scientific notation only where the values need it.
+    Formats a tensor like tensor_to_string, with the options of torch.set_printoptions applied to this call only. None
+    means the default, which for scientific is to use scientific notation only where the values need it.

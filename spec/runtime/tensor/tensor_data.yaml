@@ -30,5 +30,7 @@
     tensor on any device, and does not widen that tensor's dtype. A binding can use it for the literals of its operators.
 
 - declare: tensor_is_number(tensor self) -> (bool is_number)
-  doc: Returns whether the tensor came from tensor_from_number.
+  doc: >-
+    Returns whether the tensor came from tensor_from_number and still is only a number: it has no dimensions, does not
+    require grad, and is not tracked by a transform.
   constant_time: true

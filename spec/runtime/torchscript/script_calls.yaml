@@ -1,6 +1,7 @@
 - declare: >-
     script_module_call(script_module self, string method, value_list arguments, string_list keywords)
     -> (value result)
+  defaults: keywords={}
   doc: >-
     Calls a method of the module, such as "forward", or of a submodule, such as "encoder.forward". The method "__call__"
     runs forward together with the module's hooks, as model(x) does in Python. To pass the last n arguments by keyword,

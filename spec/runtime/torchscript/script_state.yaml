@@ -1,4 +1,5 @@
 - declare: script_module_set_training(script_module! self, bool training) -> ()
+  defaults: training=true
   doc: >-
     Puts the module and all its submodules in training mode or, if training is false, in evaluation mode, like train and
     eval in Python.

@@ -10,16 +10,18 @@ function(add_bindings_tests)
     list(APPEND environment "PYTHONPATH=path_list_append:${folder}")
   endforeach()
 
-  add_test(NAME bindings_packages COMMAND "${PROJECT_SOURCE_DIR}/scripts/python-packages" "${python}" "${packages}" cffi)
+  add_test(NAME bindings_packages COMMAND "${PROJECT_SOURCE_DIR}/scripts/python-packages" "${python}" "${packages}" cffi jsonschema)
   # A process each, since the Python binding must run where torch has not been imported.
-  foreach(suite python declarations examples)
+  foreach(suite python declarations examples schema go java)
     add_test(NAME bindings_${suite} COMMAND "${python}" "${here}/${suite}_test.py")
   endforeach()
   add_test(NAME bindings_lua COMMAND "${CAPI_LUAJIT}" "${here}/lua_test.lua")
 
   set_tests_properties(bindings_packages bindings_python bindings_declarations bindings_examples bindings_lua
-    PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
+    bindings_schema bindings_go bindings_java PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
   set_tests_properties(bindings_packages PROPERTIES FIXTURES_SETUP bindings_packages)
-  set_tests_properties(bindings_declarations PROPERTIES FIXTURES_REQUIRED bindings_packages)
+  set_tests_properties(bindings_declarations bindings_schema PROPERTIES FIXTURES_REQUIRED bindings_packages)
+  # scripts/prerelease gets their compilers.
+  set_tests_properties(bindings_go bindings_java PROPERTIES LABELS download)
 endfunction()
 add_bindings_tests()

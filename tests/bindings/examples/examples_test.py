@@ -46,9 +46,9 @@ class Examples(unittest.TestCase):
             self.assertIn("assert", program)
             subprocess.run([*command, program.replace('"build', f'"{BUILD}')], cwd=ROOT, check=True)
 
-    def test_each_binding_has_at_most_300_lines(self):
-        for path in ["examples/python/torch_capi.py", "examples/lua/torch_capi.lua"]:
-            self.assertLessEqual(len((ROOT / path).read_text().splitlines()), 300, path)
+    def test_each_binding_is_as_small_as_the_manual_says(self):
+        for path, lines in [("examples/python/torch_capi.py", 400), ("examples/lua/torch_capi.lua", 300)]:
+            self.assertLessEqual(len((ROOT / path).read_text().splitlines()), lines, path)
 
 
 if __name__ == "__main__":

@@ -97,6 +97,7 @@ Workspace::Workspace() {
         "- {name: autograd_ctx, doc: d, header: ctx.h}\n- {name: value, doc: d, header: value.h}\n"
         "- {name: script_module, doc: d, header: module.h}\n");
   write("spec/overrides.yaml", "[]\n");
+  write("spec/python.yaml", "[]\n");
   write("spec/names.lock", "# End.\n");
   write("spec/types.lock", "# End.\n");
 }
