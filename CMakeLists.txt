@@ -28,6 +28,10 @@ option(CAPI_BUILD_EXAMPLES "Build the C examples" ${PROJECT_IS_TOP_LEVEL})
 option(CAPI_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CAPI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
+if(SKBUILD)
+  set(CAPI_LIBTORCH "${Python_EXECUTABLE}")
+endif()
+
 list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "The libraries' folder in the prefix; the same on every system by default")

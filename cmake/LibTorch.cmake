@@ -87,9 +87,14 @@ target_link_libraries(capi_libtorch INTERFACE
 target_link_options(capi_libtorch INTERFACE LINKER:--disable-new-dtags)
 
 # Where an installed file looks for LibTorch, given the way from it to the prefix's libraries: through the link
-# torch_capi/libtorch there, if the user has made one, and then where the build found it.
+# torch_capi/libtorch there, if the user has made one, and then where the build found it. A wheel is for other
+# machines, and looks in its own site-packages, and then through the link that its command makes.
 function(capi_libtorch_search_path libraries result)
-  set(${result} "${libraries}/torch_capi/libtorch" "${CAPI_TORCH_LIB}" PARENT_SCOPE)
+  set(usual "${CAPI_TORCH_LIB}")
+  if(SKBUILD)
+    set(usual "${libraries}/../../torch/lib" "${libraries}/torch_capi-python-torch")
+  endif()
+  set(${result} "${libraries}/torch_capi/libtorch" ${usual} PARENT_SCOPE)
 endfunction()
 
 # Gives a target that is installed the same RPATH in the build tree. Otherwise CMake pads that one with empty entries,
@@ -97,6 +102,8 @@ endfunction()
 function(capi_set_search_path name)
   set(path ${ARGN} ${CMAKE_INSTALL_RPATH})
   list(REMOVE_DUPLICATES path)
-  set_target_properties(${name} PROPERTIES
-    INSTALL_RPATH "${path}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH "${path}" BUILD_WITH_INSTALL_RPATH ON)
+  if(NOT CAPI_PORTABLE)
+    set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  endif()
 endfunction()

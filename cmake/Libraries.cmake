@@ -2,6 +2,10 @@
 
 find_package(Threads REQUIRED)
 
+add_executable(weaken-imports "${PROJECT_SOURCE_DIR}/packaging/weaken_imports.cpp")
+target_link_libraries(weaken-imports PRIVATE capi_warnings)
+set_target_properties(weaken-imports PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/src")
+
 # All parts have these flags, and so can share precompiled headers.
 function(capi_set_library_flags name)
   target_include_directories(${name} PRIVATE "${PROJECT_BINARY_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${CAPI_GENERATED}")
@@ -48,6 +52,10 @@ function(capi_add_library name version_script)
     VERSION 1.${PROJECT_VERSION}
     SOVERSION 1
     LINK_DEPENDS "${version_script}")
+  if(SKBUILD)
+    set_target_properties(${name} PROPERTIES VERSION 1)  # a wheel holds a copy for each link
+  endif()
+  add_custom_command(TARGET ${name} POST_BUILD COMMAND weaken-imports "$<TARGET_FILE:${name}>" VERBATIM)
 endfunction()
 
 # The target sanitized_<library>: a copy of that library in sanitized/lib, whose sources are compiled with ASan and

@@ -6,8 +6,9 @@
 
 usage() {
   cat <<END
-usage: $0 [--libtorch PATH] [--declarations FILE] [--preset NAME] [-- ARGUMENTS FOR CTEST OR bench/table.py]
+usage: $0 [--cpu | --libtorch PATH] [--declarations FILE] [--preset NAME] [-- ARGUMENTS FOR CTEST OR bench/table.py]
 
+  --cpu                a PyTorch without CUDA, which is a far smaller download: conda-forge's, installed into .venv-cpu
   --libtorch PATH      a Python, or a Python environment, that has torch; or a LibTorch folder. Also \$CAPI_LIBTORCH.
                        By default, the one named last time, or else PyTorch's wheel, installed into .venv
   --declarations FILE  Declarations.yaml, for a LibTorch folder that has none. Also \$CAPI_DECLARATIONS
@@ -17,9 +18,11 @@ END
 
 preset=default
 extra=()
+cpu=
 while (($#)); do
   case $1 in
-    --libtorch) CAPI_LIBTORCH=${2:?--libtorch needs a path} ;;
+    --cpu) cpu=yes && shift && continue ;;
+    --libtorch) cpu='' CAPI_LIBTORCH=${2:?--libtorch needs a path} ;;
     --declarations) CAPI_DECLARATIONS=${2:?--declarations needs a file} ;;
     --preset) preset=${2:?--preset needs a name} ;;
     --) extra=("${@:2}") && break ;;
@@ -28,6 +31,13 @@ while (($#)); do
   esac
   shift 2
 done
+
+if [[ -n $cpu ]]; then
+  CAPI_LIBTORCH=$(dirname "${BASH_SOURCE[0]}")/../.venv-cpu
+  CAPI_DECLARATIONS=
+  "$(dirname "${BASH_SOURCE[0]}")/install-packages" python
+  "$(dirname "${BASH_SOURCE[0]}")/conda-env" "$CAPI_LIBTORCH" "pytorch 2.13.0 cpu_generic*" pyyaml pip
+fi
 
 # Links are kept: a virtual environment's python is a link to one that has no torch.
 if [[ -n ${CAPI_LIBTORCH:-} ]]; then

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "flags.h"
 #include "inspect.h"
 #include "listing.h"
 #include "report.h"
@@ -14,6 +15,7 @@ namespace {
 constexpr const char* kUsage = R"(usage: torch-capi [--all] [--details] [--exact] [--unmanaged] NAME
        torch-capi --inspect FILE
        torch-capi --info
+       torch-capi [--cflags] [--libs] | --prefix | --cabal-project
 
 Lists the functions that match NAME, the best first. NAME is a function's name or part of one, or what you would
 write in Python, such as F.cross_entropy, Tensor.view or torch.no_grad.
@@ -24,6 +26,11 @@ write in Python, such as F.cross_entropy, Tensor.view or torch.no_grad.
   -u, --unmanaged  show those details for the unmanaged layer
       --inspect    describe a model from torch.export, or list the tensors in a file of weights
   -i, --info       print the versions, the LibTorch in use and the GPUs, for a bug report
+      --cflags     print the flags that compile a C program against the library
+      --libs       print the flags that link it, and let it find the library when it runs
+      --prefix     print the folder in which the library is installed
+      --cabal-project
+                   print a cabal.project that uses the Haskell packages
       --version    print the version
   -h, --help       print this text
 )";
@@ -80,6 +87,10 @@ int run(int argc, char** argv) {
   const CLI::Option* exact = add_flag(app, "-e,--exact");
   const CLI::Option* unmanaged = add_flag(app, "-u,--unmanaged");
   const CLI::Option* info = add_flag(app, "-i,--info");
+  const CLI::Option* cflags = app.add_flag("--cflags")->disable_flag_override();
+  const CLI::Option* libs = app.add_flag("--libs")->disable_flag_override();
+  const CLI::Option* prefix = app.add_flag("--prefix")->disable_flag_override();
+  const CLI::Option* cabal = app.add_flag("--cabal-project")->disable_flag_override();
   std::string file;
   const CLI::Option* inspect = app.add_option("--inspect", file);
   // Apart from the rest, because CLI11 reads "[a]" as a list where it expects several words.
@@ -96,6 +107,16 @@ int run(int argc, char** argv) {
   }
   // CLI11 takes a word such as -1 for a name, even with no -- before it.
   if (name.size() > 1 && name[0] == '-' && app.remaining().empty()) return misuse("unknown option '" + name + "'");
+  if (*cflags || *libs || *prefix || *cabal) {
+    if (app.count_all() > (*prefix || *cabal ? 1 : cflags->count() + libs->count()))
+      return misuse("--cflags and --libs go together, but --prefix and --cabal-project stand alone");
+    if (*prefix) std::cout << capitool::prefix().string();
+    if (*cabal) std::cout << capitool::cabal_project();
+    if (*cflags) std::cout << capitool::compiler_flags() << (*libs ? " " : "");
+    if (*libs) std::cout << capitool::linker_flags();
+    std::cout << '\n';
+    return 0;
+  }
   if (*inspect && (*info || *named)) return misuse("--inspect takes one file, and nothing else");
   if (*inspect) {
     std::cout << capitool::inspect(file);
