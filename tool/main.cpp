@@ -108,7 +108,7 @@ int run(int argc, char** argv) {
   // CLI11 takes a word such as -1 for a name, even with no -- before it.
   if (name.size() > 1 && name[0] == '-' && app.remaining().empty()) return misuse("unknown option '" + name + "'");
   if (*cflags || *libs || *prefix || *cabal) {
-    if (app.count_all() > (*prefix || *cabal ? 1 : cflags->count() + libs->count()))
+    if (app.parse_order().size() > (*prefix || *cabal ? 1 : cflags->count() + libs->count()))
       return misuse("--cflags and --libs go together, but --prefix and --cabal-project stand alone");
     if (*prefix) std::cout << capitool::prefix().string();
     if (*cabal) std::cout << capitool::cabal_project();

@@ -27,5 +27,5 @@ def main() -> None:
     except OSError as error:
         print(f"torch-capi: torch is in another site-packages, and cannot be linked to: {error}", file=sys.stderr)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and the command would inherit that
-    command = PREFIX / "bin/torch-capi"
+    command = str(PREFIX / "bin/torch-capi")
     os.execv(command, [command, *sys.argv[1:]])

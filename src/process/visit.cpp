@@ -2,6 +2,7 @@
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -61,7 +62,7 @@ struct MainThreadExit {
   ~MainThreadExit() { stop_calls(kMainIsExiting); }
 };
 
-bool is_main_thread() noexcept { return gettid() == getpid(); }
+bool is_main_thread() noexcept { return syscall(SYS_gettid) == getpid(); }
 
 [[gnu::constructor]] void watch_process() {
   current_obstacle = libtorch_mismatch();

@@ -17,6 +17,6 @@ add_client_test(install_command "" command_test)
 # Each of these compiles the whole Haskell package, or the whole library, again.
 add_client_test(install_cabal "large;haskell" cabal_test)
 add_client_test(install_fetch_content large from_source_test.FetchContent)
-add_client_test(install_wheel download wheel_test)
+add_client_test(wheel download wheel_test.Wheel)
+add_client_test(wheel_from_git download wheel_test.GitUrl)
 add_client_test(install_conda download from_source_test.Conda)
-set_tests_properties(install_conda PROPERTIES SKIP_REGULAR_EXPRESSION "skipped=1")

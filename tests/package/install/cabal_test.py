@@ -1,5 +1,6 @@
 """A cabal project of the user's own, with the manual's Haskell programs."""
 
+import os
 import re
 
 from clients import Case, instructions
@@ -24,7 +25,7 @@ class Cabal(Case):
         self.assertIn("sort_tlb", programs["sample0"])
         package = "cabal-version: 2.4\nname: mine\nversion: 1\n" + "".join(map(EXECUTABLE.format, programs))
         (self.folder / "mine.cabal").write_text(package)
-        (self.folder / "cabal.project").write_text(instructions("cabal", "packages").replace("PREFIX", str(prefix)))
+        self.shell(instructions("sh", "--cabal-project"), PATH=f"{prefix}/bin:{os.environ['PATH']}")
         (self.folder / "config").write_text("")  # the usual one contacts a package server
         for name, text in programs.items():
             (self.folder / f"{name}.hs").write_text(text)

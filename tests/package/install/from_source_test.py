@@ -46,15 +46,8 @@ class FetchContent(Case):
 
 class Conda(Case):
     def test_with_conda_forges_pytorch(self):
-        installer = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-        if installer is None:
-            self.skipTest("micromamba, mamba or conda is needed")
         environment = BUILD / "tests/conda"
-        if not (environment / "lib/libtorch_cpu.so").exists():
-            packages = ["pytorch-cpu>=2.10", "pyyaml"]
-            self.run_program(
-                installer, "create", "-yqp", environment, "--override-channels", "-c", "conda-forge", *packages
-            )
+        self.run_program(ROOT / "scripts/conda-env", environment, "pytorch >=2.10 cpu_generic*", "pyyaml")
 
         settings = [f"-DCAPI_LIBTORCH={environment}", f"-DCAPI_GENERATOR={BUILD}/bin/torch-capi-gen", *QUICK]
         left_out = [f"-DCAPI_BUILD_{part}=OFF" for part in ("TESTS", "EXAMPLES", "BENCHMARKS")]

@@ -38,6 +38,13 @@ class Prefix(Case):
         self.assertEqual(self.shell(instructions("sh", "pkg-config"), prefix=self.prefix), SORTED)
         self.assertEqual(self.loaded_by("a.out", "libtorch_capi.so.1").parent, self.prefix / "lib")
 
+    def test_the_command_gives_a_builds_flags_and_folders(self):
+        path = f"{self.prefix}/bin:{os.environ['PATH']}"
+        self.assertEqual(self.shell(instructions("sh", "--cflags"), PATH=path), SORTED)
+        self.assertEqual(self.loaded_by("a.out", "libtorch_capi.so.1").parent, self.prefix / "lib")
+        self.assertEqual(self.shell("torch-capi --prefix", PATH=path), f"{self.prefix}\n")
+        self.assertIn("stand alone", self.run_program("torch-capi", "--prefix", "--libs", status=2, PATH=path))
+
     def test_no_text_in_it_names_the_checkout_or_the_first_prefix(self):
         for path in (ROOT, BUILD, self.folder):
             self.assertEqual(self.run_program("grep", "-rlIF", f"{path}/", self.prefix, status=1), "")
@@ -69,10 +76,17 @@ class Prefix(Case):
         self.shell("cc -shared -fPIC other.c -o other.so")
         program = self.build_against(self.prefix)
         both = rf"built with LibTorch {VERSION}, but has been loaded with LibTorch 3\.12\.1, from ./other.so"
+        both += f'. To fix this, run "pip install torch=={VERSION}"'
         self.assertRegex(self.run_program(program, LD_PRELOAD="./other.so"), both)
         self.assertRegex(
             self.run_program(self.prefix / "bin/torch-capi", "--info", status=1, LD_PRELOAD="./other.so"), both
         )
+
+    def test_a_libtorch_that_lacks_symbols_gets_our_message_and_not_the_loaders(self):
+        program = self.build_against(self.prefix)
+        library = self.prefix / "lib/libtorch_capi.so.1"
+        library.write_bytes(library.read_bytes().replace(b"_ZN2at4_ops4sort4call", b"_ZN2at4_ops4gone4call"))
+        self.assertRegex(self.run_program(program), "a different build that lacks _ZN2at4_ops4gone.* To fix this")
 
 
 class Archive(Case):

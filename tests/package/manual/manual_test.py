@@ -18,7 +18,7 @@ TESTED = {
     "python": {"docs/guides/programs.md", "docs/guides/haskell.md", "docs/guides/writing-a-binding.md"},
     "lua": {"docs/guides/writing-a-binding.md"},
     "cmake": {"docs/start/installing.md"},
-    "cabal": {"docs/start/installing.md", "docs/guides/hasktorch.md"},
+    "cabal": {"docs/guides/hasktorch.md"},
     "console": {"docs/concepts/calling.md", *TUTORIALS.values()},
     "text": {*TUTORIALS.values()},
 }
@@ -36,7 +36,7 @@ def anchors(path):
 
 class Manual(Case):
     def test_the_readmes_program_sorts(self):
-        self.assertEqual(self.shell(sample("README.md", "sh", "cc sort.c")), "3 2 1\n")
+        self.assertEqual(self.shell("PATH=build/bin:$PATH; " + sample("README.md", "sh", "cc sort.c")), "3 2 1\n")
 
     def test_the_thc_program_rounds_halves_up(self):
         (self.folder / "old.c").write_text(sample("docs/reference/thc.md", "c", "int main"))
