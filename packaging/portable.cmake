@@ -18,8 +18,10 @@ set(ZLIB_LIBRARY "${tools}/lib/libz.a" CACHE FILEPATH "")
 # from an old one all that it has, and copies the rest, such as std::filesystem, from the compiler's own.
 file(GLOB newer "${tools}/lib/gcc/*/*/libstdc++.a")
 file(CONFIGURE OUTPUT "${runtime}/linking/libstdc++.so" CONTENT "INPUT(\"${runtime}/lib/libstdc++.so.6\" \"${newer}\")\n")
+# The specs that conda-forge makes the default would give each binary an RPATH into the toolchain.
+file(GLOB specs "${tools}/lib/gcc/*/*/builtin.specs")
 foreach(kind EXE SHARED MODULE)
-  set(CMAKE_${kind}_LINKER_FLAGS_INIT "\"-L${runtime}/linking\" -Wl,--exclude-libs,ALL")
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT "\"-specs=${specs}\" \"-L${runtime}/linking\" -Wl,--exclude-libs,ALL")
 endforeach()
 
 # conda-forge has no Gloo. The system's headers serve, but without the rest of /usr/include.

@@ -40,7 +40,7 @@ class Prefix(Case):
 
     def test_the_command_gives_a_builds_flags_and_folders(self):
         path = f"{self.prefix}/bin:{os.environ['PATH']}"
-        self.assertEqual(self.shell(instructions("sh", "--cflags"), PATH=path), SORTED)
+        self.assertEqual(self.shell(instructions("sh", "torch-capi --cflags"), PATH=path), SORTED)
         self.assertEqual(self.loaded_by("a.out", "libtorch_capi.so.1").parent, self.prefix / "lib")
         self.assertEqual(self.shell("torch-capi --prefix", PATH=path), f"{self.prefix}\n")
         self.assertIn("stand alone", self.run_program("torch-capi", "--prefix", "--libs", status=2, PATH=path))

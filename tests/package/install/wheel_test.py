@@ -37,7 +37,7 @@ class WithPip(Case):
         return f"{self.folder}/env/bin:/usr/bin:/bin"
 
     def check_the_readmes_program(self, path):
-        self.assertEqual(self.shell(instructions("sh", "--cflags"), PATH=path), SORTED)
+        self.assertEqual(self.shell(instructions("sh", "torch-capi --cflags"), PATH=path), SORTED)
         prefix = Path(self.shell("torch-capi --prefix", PATH=path).strip())
         self.assertIn(self.folder / "env", prefix.parents)
         self.assertEqual(self.loaded_by("a.out", "libtorch_capi.so.1").parent, prefix / "lib")
@@ -63,7 +63,7 @@ class Wheel(WithPip):
         prefix = self.check_the_readmes_program(path)
         self.assertEqual(self.run_program(self.build_against(prefix)), SORTED)
         self.assertEqual(self.shell(instructions("sh", "pkg-config"), prefix=prefix), SORTED)
-        self.assertIn(f"LibTorch in use: {VERSION}, {prefix}", self.shell("torch-capi --info", PATH=path))
+        self.assertIn(f"LibTorch in use: {VERSION}, {LIBTORCH}", self.shell("torch-capi --info", PATH=path))
         self.assertIn("sort_tlb(", self.shell("torch-capi sort", PATH=path))
         packages = re.findall('"(.*)"', self.shell("torch-capi --cabal-project", PATH=path))
         self.assertEqual(
@@ -79,7 +79,8 @@ class Wheel(WithPip):
     def test_it_runs_on_glibc_2_28_and_an_old_libstdcxx(self):
         path = self.install()
         compiler = PORTABLE / "tools/bin/x86_64-conda-linux-gnu-gcc"
-        self.shell('eval "$cc" sort.c "$(torch-capi --cflags --libs)"', PATH=path, cc=compiler)
+        command = 'eval "$cc" sort.c "$(torch-capi --cflags --libs)" -Wl,--allow-shlib-undefined -specs=builtin.specs'
+        self.shell(command, PATH=path, cc=compiler)
         glibc = PORTABLE / "tools/x86_64-conda-linux-gnu/sysroot/lib64"
         folders = f"{glibc}:{PORTABLE}/runtime/lib:{PORTABLE}/tools/lib"
         loader = [glibc / "ld-linux-x86-64.so.2", "--library-path", folders]
