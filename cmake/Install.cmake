@@ -31,6 +31,9 @@ install(PROGRAMS "${package}/configure" DESTINATION "${CMAKE_INSTALL_DATADIR}/to
 install(DIRECTORY spec DESTINATION "${CMAKE_INSTALL_DATADIR}/torch_capi")
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
+if(CAPI_PORTABLE)
+  install(DIRECTORY ${CAPI_LICENSES} DESTINATION "${CMAKE_INSTALL_DOCDIR}/licenses")
+endif()
 
 # The folder in which a link names another copy of LibTorch.
 install(DIRECTORY DESTINATION "${CMAKE_INSTALL_LIBDIR}/torch_capi")

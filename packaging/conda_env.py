@@ -1,7 +1,12 @@
-"""Usage: conda_env.py FOLDER SPEC...  Installs those packages of conda-forge, and what they need, into FOLDER."""
+"""Usage: conda_env.py FOLDER SPEC...  Installs those packages of conda-forge, and what they need, into FOLDER.
+
+Each one's licence goes into FOLDER/share/licenses.
+"""
 
 import asyncio
+import shutil
 import sys
+from pathlib import Path
 
 import rattler
 
@@ -11,6 +16,10 @@ async def install(folder: str, specs: list[str]) -> None:
     megabytes = sum(record.size or 0 for record in records) / 1e6
     print(f"==> Installing {len(records)} packages of conda-forge into {folder} ({megabytes:.0f} MB)", flush=True)
     await rattler.install(records, folder, show_progress=False)
+    for path in Path(folder, "conda-meta").glob("*.json"):
+        record = rattler.PrefixRecord.from_path(path)
+        for licence in Path(record.extracted_package_dir).glob("info/licenses"):
+            shutil.copytree(licence, Path(folder, "share/licenses", record.name.normalized), dirs_exist_ok=True)
 
 
 if __name__ == "__main__":

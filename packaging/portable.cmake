@@ -9,6 +9,9 @@ execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${source}/scripts/conda-env"
 execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${source}/scripts/conda-env" "${runtime}" libstdcxx-ng=7.3)
 
 set(CAPI_PORTABLE ON)
+# These libraries become part of our binaries, so their licences are installed with them.
+set(CAPI_LICENSES cli11 fmt nlohmann_json yaml-cpp-static zlib)
+list(TRANSFORM CAPI_LICENSES PREPEND "${tools}/share/licenses/")
 set(CMAKE_C_COMPILER "${tools}/bin/x86_64-conda-linux-gnu-gcc")
 set(CMAKE_CXX_COMPILER "${tools}/bin/x86_64-conda-linux-gnu-g++")
 set(CMAKE_PREFIX_PATH "${tools}")

@@ -56,6 +56,7 @@ class Wheel(WithPip):
         with zipfile.ZipFile(built()[0]) as wheel:
             (metadata,) = (wheel.read(name).decode() for name in wheel.namelist() if name.endswith("/METADATA"))
             self.assertIn("torch_capi_prefix/lib/libtorch_capi_cuda.so", wheel.namelist())
+            self.assertIn("torch_capi_prefix/share/doc/torch_capi/licenses/cli11/LICENSE", wheel.namelist())
         self.assertEqual(re.findall("^Requires-Dist: (.*)", metadata, re.MULTILINE), [f"torch=={VERSION}"])
 
     def test_c_cmake_and_pkg_config_find_it_and_it_finds_torch(self):
