@@ -13,12 +13,21 @@
   renamed:
     - torch.nn.functional.cross_entropy_loss -> torch.nn.functional.cross_entropy
     - torch.nn.functional.log_sigmoid -> torch.nn.functional.logsigmoid
+    - torch.nn.functional.nll_loss_nd -> torch.nn.functional.nll_loss
     - torch.sparse._sparse_addmm -> torch.sparse.addmm
     - torch.sparse._sparse_log_softmax -> torch.sparse.log_softmax
     - torch.sparse._sparse_mm -> torch.sparse.mm
     - torch.sparse._sparse_softmax -> torch.sparse.softmax
     - torch.sparse._spdiags -> torch.sparse.spdiags
     - torch.sparse._spsolve -> torch.sparse.spsolve
+
+- reason: The operators always return the indices.
+  renamed:
+    - torch.nn.functional.adaptive_max_pool2d -> torch.nn.functional.adaptive_max_pool2d_with_indices
+    - torch.nn.functional.adaptive_max_pool3d -> torch.nn.functional.adaptive_max_pool3d_with_indices
+
+- reason: Python's function of that name accepts the same arguments, but means something else by them.
+  absent: [torch.nn.functional.nll_loss, "torch.nn.functional.max_unpool[23]d"]
 
 - reason: They are parts of other operators and of their derivatives.
   absent: ["*_backward", "*_backward_*", "*_forward", "*_jvp", "*_overrideable", "*_cachemask", "*_functional",
@@ -36,7 +45,7 @@
 - reason: Python reaches them through another function, such as pad, interpolate or conv2d.
   absent: ["*.conv_depthwise3d", "*.mkldnn_linear", "*.mkldnn_reorder_*", "*.slow_conv*", "*.thnn_conv2d",
            "*.upsample_*[123]d", "*.re*_pad[123]d", "*.col2im", "*.im2col", "*flatten_dense_tensors", "*.nll_loss2d",
-           "*.nll_loss_nd", "*.pad_sequence", "*.functional.rrelu_with_noise*", "*.functional.gelu_",
+           "*.pad_sequence", "*.functional.rrelu_with_noise*", "*.functional.gelu_",
            "*.functional.hardsigmoid_", "*.functional.hardswish_", "*.functional.mish_", "*.functional.relu6_",
            "*.functional.silu_"]
 

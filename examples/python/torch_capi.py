@@ -175,7 +175,8 @@ class Library:
             keywords |= zip(names, outs, strict=True)
         if any(param["type"] == "options" for param in params):
             fields = {name: keywords.pop(name, None) for name, _ in self._ctype("options")._fields_}
-            keywords["options"] = {name: value for name, value in fields.items() if value is not None}
+            given = {name: value for name, value in fields.items() if value is not None}
+            keywords["options"] = (keywords.get("options") or {}) | given
         first = int(function["method"])
         positional = [param["type"] for param in params if not param.get("keyword_only")][first:]
         if positional == ["int_list"] and args[first:] and isinstance(args[first], int):
@@ -185,6 +186,8 @@ class Library:
     def _fit(self, param: Entry, value: Any) -> Any:
         if param.get("accepts_number") and isinstance(value, int | float | complex):
             return self.tensor_from_number(value)
+        if value is None and param.get("default") == []:  # max_pool2d(x, 2, stride=None)
+            value = []
         if isinstance(value, str) and "enum" in param:
             value = self._enums[param["enum"]].get(value, value)
         if type(value) is int and param["type"] == "int_list" and "length" in param:

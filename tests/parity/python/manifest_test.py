@@ -53,8 +53,9 @@ class Names(unittest.TestCase):
             last, found = name.split(".")[-1], in_python(name)
             exists = found is not None and not inspect.ismodule(found)
             if function["python"]["public"] != (exists and (last.endswith("__") or not last.startswith("_"))):
-                wrong.add(name)
-        self.assertEqual(wrong, set())
+                wrong.add(function["operator"])
+        # F.nll_loss is nll_loss_nd, and F.max_unpool2d takes a kernel's size where the operator takes the output's.
+        self.assertEqual(wrong, {"aten::nll_loss", "aten::max_unpool2d", "aten::max_unpool3d"})
 
     def test_a_builtin_of_that_name_is_that_operator(self):
         checked = 0

@@ -52,6 +52,9 @@ class PythonCalls(TestCase):
         self.check("nn.functional.gelu", x, approximate="tanh")
         self.check("nn.functional.mse_loss", x, -x, reduction="sum")
         self.check("nn.functional.cross_entropy", x, torch.tensor([0, 3, 1]), label_smoothing=0.1)
+        self.check("nn.functional.nll_loss", x[None], torch.tensor([[0, 2, 1, 1]]))
+        self.check("nn.functional.adaptive_max_pool2d_with_indices", x[None], 2)
+        self.check("max_pool2d", x[None], 2)
         self.check("conv2d", x[None, None], torch.ones(1, 1, 2, 2), stride=2)
         self.check("conv2d", x[None, None], torch.ones(1, 1, 3, 3), padding="same")
 
@@ -89,6 +92,13 @@ class PythonCalls(TestCase):
         self.check("add", x, x, alpha=2, out=torch.empty(0))
         self.check("topk", x, 2, out=(torch.empty(0), torch.empty(0, dtype=torch.long)))
         self.assertTrue(library.tensor_requires_grad(library.ones(2, requires_grad=True)))
+        both = library.ones(2, options={"dtype": "float64"}, requires_grad=True)
+        self.assertEqual((library.tensor_dtype(both), library.tensor_requires_grad(both)), ("float64", True))
+
+    def test_none_stands_for_a_list_whose_default_is_empty(self):
+        x = torch.randn(1, 4, 4)
+        pooled = library.max_pool2d(from_torch(x), 2, stride=None)
+        self.assertTrue(torch.equal(tensor_of(pooled), torch.nn.functional.max_pool2d(x, 2, stride=None)))
 
     def test_results_have_names_and_torch_has_what_the_binding_hides(self):
         x = torch.tensor([2, 1, 2])
