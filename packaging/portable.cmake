@@ -4,6 +4,7 @@
 get_filename_component(source "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 set(tools "${source}/.cache/portable/tools")
 set(runtime "${source}/.cache/portable/runtime")
+set(ENV{CAPI_PYTHON} "${Python_EXECUTABLE}") # pip's, which need not be on the PATH
 execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${source}/scripts/conda-env" "${tools}"
   gxx_impl_linux-64=12.4 sysroot_linux-64=2.28 yaml-cpp-static=0.8 fmt=12 nlohmann_json=3 cli11=2 zlib=1)
 execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${source}/scripts/conda-env" "${runtime}" libstdcxx-ng=7.3)

@@ -3,7 +3,7 @@
 import os
 import shutil
 
-from clients import BUILD, LIBTORCH, SORTED, Case, instructions
+from clients import LIBTORCH, SORTED, Case, instructions
 from manual import ROOT
 
 # These only shorten the build.
@@ -13,11 +13,14 @@ QUICK = [
 ]
 
 
+def copy_of_the_source(folder):
+    ignored = shutil.ignore_patterns("build", "build-*", ".venv*", ".git", ".cache")
+    return shutil.copytree(ROOT, folder, ignore=ignored, symlinks=True)
+
+
 class FetchContent(Case):
     def test_from_a_git_url_with_a_plain_libtorch_folder_and_no_python(self):
-        repository = self.folder / "repository"
-        ignored = shutil.ignore_patterns("build", "build-*", ".venv*", ".git", ".cache")
-        shutil.copytree(ROOT, repository, ignore=ignored, symlinks=True)
+        repository = copy_of_the_source(self.folder / "repository")
         self.shell("cd repository; git init -qb main; git add .; git -c user.name=test -c user.email= commit -qm1")
 
         plain = self.folder / "libtorch"
@@ -45,14 +48,13 @@ class FetchContent(Case):
 
 
 class Conda(Case):
-    def test_with_conda_forges_pytorch(self):
-        environment = BUILD / "tests/conda"
-        self.run_program(ROOT / "scripts/conda-env", environment, "pytorch >=2.10 cpu_generic*", "pyyaml")
+    def test_the_quick_start_with_conda_forges_pytorch(self):
+        source = copy_of_the_source(self.folder / "source")
+        said = self.run_program(source / "scripts/quickstart", "--cpu")
+        self.assertRegex(said, r"(?s)From C .*indices:.*From Haskell .*indices")
+        self.assertFalse((source / ".venv").exists())
 
-        settings = [f"-DCAPI_LIBTORCH={environment}", f"-DCAPI_GENERATOR={BUILD}/bin/torch-capi-gen", *QUICK]
-        left_out = [f"-DCAPI_BUILD_{part}=OFF" for part in ("TESTS", "EXAMPLES", "BENCHMARKS")]
-        self.run_program("cmake", "-G", "Ninja", "-S", ROOT, "-B", "own", *settings, *left_out)
-        self.shell('cmake --build own --parallel "$(nproc)" && cmake --install own --prefix prefix')
+        self.run_program("cmake", "--install", source / "build", "--prefix", "prefix")
         program = self.build_against(self.folder / "prefix")
         self.assertEqual(self.run_program(program), SORTED)
-        self.assertEqual(self.loaded_by(program, "libtorch_cpu.so").parent, environment / "lib")
+        self.assertEqual(self.loaded_by(program, "libtorch_cpu.so").parent, source / ".venv-cpu/lib")
