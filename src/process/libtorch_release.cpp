@@ -41,12 +41,16 @@ const char* first_missing_symbol() noexcept {
 
 const char* describe_mismatch() noexcept {
   constexpr const char* kBuiltWith = "torch-capi was built with LibTorch " TORCH_VERSION;
-  constexpr const char* kRemedy =
-      "To fix this, run \"pip install torch==" TORCH_VERSION "\", or build torch-capi with the other LibTorch";
+  constexpr const char* kOtherRemedies =
+      "or the same for your package manager, or build torch-capi with the other LibTorch";
+  constexpr const char* kInstall = "pip install torch==" TORCH_VERSION;
+  // Otherwise pip is content with the other build.
+  constexpr const char* kReinstall = "pip install --force-reinstall torch==" TORCH_VERSION;
   static std::array<char, 2048> text;
   if (aoti_torch_abi_version == nullptr) {
-    std::snprintf(text.data(), text.size(), "%s, but has been loaded with one too old to give its release. %s",
-                  kBuiltWith, kRemedy);
+    std::snprintf(text.data(), text.size(),
+                  "%s, but has been loaded with one too old to give its release. To fix this, run \"%s\" %s",
+                  kBuiltWith, kInstall, kOtherRemedies);
     return text.data();
   }
   const uint64_t loaded = aoti_torch_abi_version();
@@ -57,9 +61,11 @@ const char* describe_mismatch() noexcept {
   Dl_info library{};
   dladdr(reinterpret_cast<void*>(aoti_torch_abi_version), &library);
   std::snprintf(text.data(), text.size(),
-                "%s, but has been loaded with LibTorch %u.%u.%u, from %.1000s%s%.500s. %s", kBuiltWith, byte(56),
-                byte(48), byte(40), library.dli_fname != nullptr ? library.dli_fname : "an unknown file",
-                is_same_release ? ", a different build that lacks " : "", missing, kRemedy);
+                "%s, but has been loaded with LibTorch %u.%u.%u, from %.1000s%s%.500s. To fix this, run \"%s\" %s",
+                kBuiltWith, byte(56), byte(48), byte(40),
+                library.dli_fname != nullptr ? library.dli_fname : "an unknown file",
+                is_same_release ? ", a different build that lacks " : "", missing,
+                is_same_release ? kReinstall : kInstall, kOtherRemedies);
   return text.data();
 }
 
