@@ -101,8 +101,13 @@ TEST(Locks, TheLibraryExportsTheLockedSymbolsAndNothingElse) {
 TEST(Locks, TheHeaderAndTheManifestHaveTheLockedEnumValues) {
   std::ostringstream header;
   header << std::ifstream(CAPI_TEST_INCLUDE "/capi/types.h").rdbuf();
+  // The enums behind integers are PyTorch's, and have no C constants.
+  Json enums = manifest().at("enums");
+  for (const Json& function : manifest().at("functions")) {
+    for (const Json& param : function.at("params")) enums.erase(param.value("enum", ""));
+  }
   size_t members = 0;
-  for (const Json& type : manifest().at("enums")) members += type.size();
+  for (const Json& type : enums) members += type.size();
   const Lines lines = lock_lines("types.lock", "enum ");
   EXPECT_EQ(lines.size(), members);
   for (const std::string& line : lines) {

@@ -93,7 +93,7 @@ class PythonCalls(TestCase):
         self.check("topk", x, 2, out=(torch.empty(0), torch.empty(0, dtype=torch.long)))
         self.assertTrue(library.tensor_requires_grad(library.ones(2, requires_grad=True)))
         both = library.ones(2, options={"dtype": "float64"}, requires_grad=True)
-        self.assertEqual((library.tensor_dtype(both), library.tensor_requires_grad(both)), ("float64", True))
+        self.assertEqual((tensor_of(both).dtype, library.tensor_requires_grad(both)), (torch.float64, True))
 
     def test_none_stands_for_a_list_whose_default_is_empty(self):
         x = torch.randn(1, 4, 4)
