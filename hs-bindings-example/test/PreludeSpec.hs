@@ -103,7 +103,7 @@ spec = do
     [grads] <- autograd_vmap (\xs -> snd <$> autograd_vjp (\ws -> pure [(head ws @@ head xs) ** 2]) [w] []) [samples] Nothing Nothing Nothing
     grads `holds` [6, 12, 42, 56]
     [y] <- autograd_checkpoint (\xs -> pure <$> sum_t ((head xs @@ w) ** 2)) [samples] True
-    (head <$> autograd_grad [y] [w] [] Nothing False False >>= maybe (fail "no gradient") pure) `shouldHold` [48, 68]
+    (autograd_grad [y] [w] [] Nothing False False >>= maybe (fail "no gradient") pure . head) `shouldHold` [48, 68]
 
   it "shows the line of a call that fails" $ do
     x <- floats [1, 2]

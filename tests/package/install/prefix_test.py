@@ -86,7 +86,7 @@ class Prefix(Case):
         program = self.build_against(self.prefix)
         library = self.prefix / "lib/libtorch_capi.so.1"
         library.write_bytes(library.read_bytes().replace(b"_ZN2at4_ops4sort4call", b"_ZN2at4_ops4gone4call"))
-        self.assertRegex(self.run_program(program), "different build that lacks _ZN2at4_ops4gone.*--force-reinstall")
+        self.assertRegex(self.run_program(program), "build that lacks _ZN2at4_ops4gone.*--force-reinstall")
 
 
 class Archive(Case):

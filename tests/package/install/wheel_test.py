@@ -80,8 +80,8 @@ class Wheel(WithPip):
     def test_it_runs_on_glibc_2_28_and_an_old_libstdcxx(self):
         path = self.install()
         compiler = PORTABLE / "tools/bin/x86_64-conda-linux-gnu-gcc"
-        command = 'eval "$cc" sort.c "$(torch-capi --cflags --libs)" -Wl,--allow-shlib-undefined -specs=builtin.specs'
-        self.shell(command, PATH=path, cc=compiler)
+        flags = "-Wl,--allow-shlib-undefined -specs=builtin.specs"
+        self.shell(f'eval "$cc" sort.c "$(torch-capi --cflags --libs)" {flags}', PATH=path, cc=compiler)
         glibc = PORTABLE / "tools/x86_64-conda-linux-gnu/sysroot/lib64"
         folders = f"{glibc}:{PORTABLE}/runtime/lib:{PORTABLE}/tools/lib"
         loader = [glibc / "ld-linux-x86-64.so.2", "--library-path", folders]
