@@ -128,6 +128,7 @@ std::vector<int64_t> dims_of(const char* argument, std::optional<at::IntArrayRef
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the declaration is generated
 std::tuple<Tensors, Tensors> autograd_jvp(TensorFunction function, at::TensorList primals,
                                           at::TensorList tangents) {
   need_differentiable(primals);
@@ -154,6 +155,7 @@ std::tuple<Tensors, Tensors> autograd_jvp(TensorFunction function, at::TensorLis
   return {level.untracked(outputs), level.untracked(derivatives)};
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the declaration is generated
 std::tuple<Tensors, Tensors> autograd_vjp(TensorFunction function, at::TensorList primals,
                                           const OptionalTensors& cotangents) {
   need_differentiable(primals);
@@ -185,6 +187,7 @@ std::tuple<Tensors, Tensors> autograd_vjp(TensorFunction function, at::TensorLis
   return {level.untracked(outputs), level.untracked(grads)};
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the declaration is generated
 Tensors autograd_vmap(TensorFunction function, at::TensorList inputs, std::optional<at::IntArrayRef> in_dims,
                       std::optional<at::IntArrayRef> out_dims, std::optional<std::string_view> randomness) {
   if (inputs.empty()) throw InvalidArgument("inputs", "is empty");

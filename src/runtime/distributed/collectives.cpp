@@ -215,6 +215,7 @@ Ref<Work> process_group_send_receive_async(ProcessGroup& self, at::TensorList se
     if (blocks.empty()) return std::vector<Started>();
     return together(backend, [&] {
       std::vector<Started> started;
+      started.reserve(blocks.size());
       for (const Channel& one : to) started.push_back(backend.send(blocks[started.size()], one.peer, one.tag));
       for (const Channel& one : from) started.push_back(backend.recv(blocks[started.size()], one.peer, one.tag));
       return started;

@@ -16,7 +16,7 @@ namespace {
 
 // Overrides a function that only some releases of LibTorch have.
 #define CAPI_FORWARD(Result, name)                                             \
-  Result name(c10::MempoolId_t pool) { /* NOLINT(modernize-use-override) */    \
+  Result name(c10::MempoolId_t pool) {                                         \
     if constexpr (requires { inner_->name(pool); }) return inner_->name(pool); \
     return static_cast<Result>(0);                                             \
   }
@@ -47,7 +47,7 @@ class CountingPinned final : public HostAllocator {
   void reset_accumulated_stats() override { inner_->reset_accumulated_stats(); }
   void reset_peak_stats() override { inner_->reset_peak_stats(); }
 
-  // NOLINTNEXTLINE(modernize-use-override)
+  // NOLINTBEGIN(modernize-use-override,clang-diagnostic-inconsistent-missing-override)
   void begin_allocate_to_pool(c10::MempoolId_t pool, std::function<bool(c10::Stream)> filter) {
     if constexpr (requires { inner_->begin_allocate_to_pool(pool, filter); })
       inner_->begin_allocate_to_pool(pool, std::move(filter));
@@ -60,6 +60,7 @@ class CountingPinned final : public HostAllocator {
   CAPI_FORWARD(int, get_pool_use_count)
   CAPI_FORWARD(bool, retain_pool)
   CAPI_FORWARD(bool, is_host_mem_pool)
+  // NOLINTEND(modernize-use-override,clang-diagnostic-inconsistent-missing-override)
 
  private:
   struct Block {
