@@ -47,7 +47,8 @@ class CountingPinned final : public HostAllocator {
   void reset_accumulated_stats() override { inner_->reset_accumulated_stats(); }
   void reset_peak_stats() override { inner_->reset_peak_stats(); }
 
-  // NOLINTBEGIN(modernize-use-override,clang-diagnostic-inconsistent-missing-override)
+  C10_DIAGNOSTIC_PUSH_AND_IGNORED_IF_DEFINED("-Winconsistent-missing-override")
+  // NOLINTBEGIN(modernize-use-override)
   void begin_allocate_to_pool(c10::MempoolId_t pool, std::function<bool(c10::Stream)> filter) {
     if constexpr (requires { inner_->begin_allocate_to_pool(pool, filter); })
       inner_->begin_allocate_to_pool(pool, std::move(filter));
@@ -60,7 +61,8 @@ class CountingPinned final : public HostAllocator {
   CAPI_FORWARD(int, get_pool_use_count)
   CAPI_FORWARD(bool, retain_pool)
   CAPI_FORWARD(bool, is_host_mem_pool)
-  // NOLINTEND(modernize-use-override,clang-diagnostic-inconsistent-missing-override)
+  // NOLINTEND(modernize-use-override)
+  C10_DIAGNOSTIC_POP()
 
  private:
   struct Block {
