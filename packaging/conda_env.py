@@ -4,6 +4,7 @@ Each one's licence goes into FOLDER/share/licenses.
 """
 
 import asyncio
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -24,3 +25,4 @@ async def install(folder: str, specs: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(sys.argv[1], sys.argv[2:]))
+    os._exit(0)  # rattler's threads can still be at work, and then crash an interpreter that is shutting down
