@@ -36,7 +36,7 @@ if [[ -n $cpu ]]; then
   CAPI_LIBTORCH=$(dirname "${BASH_SOURCE[0]}")/../.venv-cpu
   CAPI_DECLARATIONS=
   "$(dirname "${BASH_SOURCE[0]}")/install-packages" python
-  "$(dirname "${BASH_SOURCE[0]}")/conda-env" "$CAPI_LIBTORCH" "pytorch 2.13.0 cpu_generic*" pyyaml pip
+  "$(dirname "${BASH_SOURCE[0]}")/conda-env" "$CAPI_LIBTORCH" "pytorch ==2.13.0 cpu_generic*" pyyaml pip
 fi
 
 # Links are kept: a virtual environment's python is a link to one that has no torch.
