@@ -6,7 +6,9 @@ namespace {
 at::Tensor readable(const at::Tensor& given) {
   if (!given.is_cpu() || given.layout() != at::kStrided) return {};
   if (!given.has_storage() || given.is_quantized() || given._is_zerotensor()) return {};
+#if __has_include(<ATen/core/Dimname.h>)
   if (given.has_names()) return given.detach().rename(std::nullopt);
+#endif
   return given.requires_grad() ? given.detach() : given;
 }
 

@@ -15,7 +15,12 @@ using torch::autograd::Engine;
 thread_local const SavingWith::MakeHooks* hooks_of_this_thread = nullptr;
 std::atomic<Engine*> real_engine{nullptr};
 
-class HookEngine final : public Engine {
+// The parameters of Engine::execute differ between releases.
+template <class Execute>
+class HookEngine;
+
+template <class... Parameters>
+class HookEngine<torch::autograd::variable_list (Engine::*)(Parameters...)> final : public Engine {
  public:
   std::unique_ptr<torch::autograd::SavedVariableHooks> get_default_saved_variable_hooks() override {
     return (*hooks_of_this_thread)();
@@ -25,17 +30,15 @@ class HookEngine final : public Engine {
     return real_engine.load()->make_anomaly_metadata();
   }
 
-  torch::autograd::variable_list execute(const torch::autograd::edge_list& roots,
-                                         const torch::autograd::variable_list& inputs, bool keep_graph,
-                                         bool create_graph, bool accumulate_grad,
-                                         const torch::autograd::edge_list& outputs) override {
-    return real_engine.load()->execute(roots, inputs, keep_graph, create_graph, accumulate_grad, outputs);
+  torch::autograd::variable_list execute(Parameters... arguments) override {
+    return real_engine.load()->execute(arguments...);
   }
 };
 
 Engine& engine_of_this_thread() {
   if (hooks_of_this_thread == nullptr) return *real_engine;
-  static auto* const engine = new HookEngine;  // never destroyed, so that it serves during exit
+  // Never destroyed, so that it serves during exit.
+  static auto* const engine = new HookEngine<decltype(&Engine::execute)>;
   return *engine;
 }
 

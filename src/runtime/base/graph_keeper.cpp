@@ -1,7 +1,6 @@
 #include "runtime/base/graph_keeper.h"
 
 #include <ATen/core/Dict.h>
-#include <torch/csrc/autograd/function.h>
 #include <torch/csrc/autograd/variable.h>
 
 #include <new>
