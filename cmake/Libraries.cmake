@@ -29,9 +29,9 @@ function(capi_add_part name level)
   add_dependencies(${name} capi_generate)
   capi_set_library_flags(${name})
   capi_compile_together(${name})
-  # From g++ 13, -O2 implies this flag, and a part without it could not use the precompiled headers.
+  # From g++ 13, -O2 implies these flags, and a part without them could not use the precompiled headers.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-    list(APPEND level -munroll-only-small-loops)
+    list(APPEND level -munroll-only-small-loops -mvzeroupper)
   endif()
   target_compile_options(${name} PRIVATE "$<$<CONFIG:Release,RelWithDebInfo>:${level}>")
 endfunction()
