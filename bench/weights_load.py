@@ -7,6 +7,7 @@ both read one number of each cache line.
 
 import argparse
 import ctypes
+import mmap
 import re
 import statistics
 import subprocess
@@ -80,8 +81,17 @@ def memory(field: str) -> int:
     return int(match[1]) * 1024
 
 
+def touch_free_memory(size: int) -> None:
+    """A virtual machine may give free memory back to its host, and is then slow to get it again."""
+    with mmap.mmap(-1, size, mmap.MAP_PRIVATE) as pages:
+        pages.madvise(mmap.MADV_HUGEPAGE)
+        torch.frombuffer(pages, dtype=torch.uint8).zero_()
+    Path("/proc/self/clear_refs").write_text("5")  # forgets this peak
+
+
 def measure_here(name: str, library: str, path: str) -> None:
     load = loader(name, library)
+    touch_free_memory(2 * Path(path).stat().st_size)
     before, start = memory("VmRSS"), time.perf_counter()
     result = load(path)
     print(time.perf_counter() - start, memory("VmHWM") - before)
