@@ -388,7 +388,8 @@ test("each function binds, and those with a handle reach their own symbol", func
     for i, param in ipairs(entry.params) do args[i] = sample(param.type) end
     local count = #entry.params
     fails("invalid_argument", entry.name .. " takes " .. count, capi[entry.name], "extra", unpack(args, 1, count))
-    if has_handle and entry.kind ~= "layer" then
+    local c_arguments = select(2, (entry.prototypes.managed or ""):gsub(",", "")) + 1
+    if has_handle and entry.kind ~= "layer" and c_arguments <= 37 then -- the most that a recent LuaJIT passes
       fails("invalid_handle", entry.name, capi[entry.name], unpack(args))
       reached = reached + 1
     end

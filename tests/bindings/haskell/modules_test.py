@@ -86,7 +86,7 @@ class Modules(unittest.TestCase):
         self.assertGreater(len(rows), 30)
         symbols = {function["symbols"].get("managed") for function in FUNCTIONS.values()}
         self.assertEqual({name for names, _ in rows for name in re.findall(r"\w+", names)} - symbols, set())
-        lines = ["import Torch.CAPI.Prelude", "x, y :: T", "[x, y] = []", "action = pure ()", 'path = ""']
+        lines = ["import Torch.CAPI.Prelude", "x, y :: T", "x = y", "y = x", "action = pure ()", 'path = ""']
         lines += ["f = pure :: [T] -> IO [T]", "weights = mempty :: Weights"]
         self.assertEqual(complaints([*lines, *(f"_ = {haskell}" for _, haskell in rows)]), [""])
 
