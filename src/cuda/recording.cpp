@@ -66,6 +66,8 @@ class GraphRecording final : public runtime::Recording {
     // memory for ever. Only a warm-up can do the same for the thread of a backward pass.
     at::cuda::getCurrentCUDABlasHandle();
     at::cuda::getCUDABlasLtWorkspace();
+    // Every random operator asks for the default generator, which cannot be created in a capture.
+    at::cuda::detail::getDefaultCUDAGenerator(stream_.device_index());
     try {
       for (const at::Generator& generator : generators_) announce(*graph_, generator);
       // In the stricter mode, a finalizer that frees GPU memory on another thread would spoil the capture.
