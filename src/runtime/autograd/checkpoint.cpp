@@ -3,6 +3,7 @@
 #include "declared/autograd/checkpoint.h"
 
 #include <ATen/Context.h>
+#include <c10/core/GradMode.h>
 #include <c10/util/ScopeExit.h>
 #include <torch/csrc/autograd/saved_variable.h>
 

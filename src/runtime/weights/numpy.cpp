@@ -1,6 +1,7 @@
 // The format is that of numpy.lib.format, in its versions 1 to 3.
 #include "runtime/weights/numpy.h"
 
+#include <c10/util/ArrayRef.h>
 #include <zlib.h>
 
 #include <algorithm>
