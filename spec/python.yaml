@@ -38,7 +38,7 @@
 
 - reason: They exist only as methods, only in place, or only as the out form that PyTorch generates for its compiler.
   absent: ["torch.__*__", torch.cauchy, torch.embedding_renorm, torch.exponential, torch.geometric,
-           torch.linalg_matrix_exp, torch.log_normal, "torch.new_*", torch.random, torch.repeat, torch.resize,
+           "torch.linalg_matrix_*", torch.log_normal, "torch.new_*", torch.random, torch.repeat, torch.resize,
            torch.resize_as, torch.resize_as_sparse, torch.set, torch.size, torch.sparse_mask, "torch.sparse_resize*",
            torch.stride, torch.to_mkldnn, torch.to_padded_tensor, torch.uniform, torch.zero]
 

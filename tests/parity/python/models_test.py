@@ -63,7 +63,7 @@ def shift(module, inputs: tuple[torch.Tensor]) -> torch.Tensor:
 
 class Forking(torch.nn.Module):
     def forward(self, x):
-        return torch.jit.wait(torch.jit.fork(torch.neg, x)) + 1
+        return torch.jit._wait(torch.jit._fork(torch.neg, x)) + 1
 
 
 class TorchScript(FileTestCase):

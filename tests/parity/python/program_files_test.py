@@ -4,6 +4,7 @@ import copy
 import json
 import random
 import subprocess
+import unittest
 import zipfile
 
 import torch
@@ -166,6 +167,7 @@ class BadFiles(ProgramTestCase):
             else:
                 self.assertIn("float32[3, 1, 2, 2]", warnings_of(program, self.x)[0])
 
+    @unittest.skipIf("CAPI_INSTALL:BOOL=OFF" in (BUILD / "CMakeCache.txt").read_text(), "the command is not built")
     def test_the_command_describes_programs_and_weights(self):
         def inspect(data):
             return subprocess.run(

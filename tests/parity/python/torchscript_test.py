@@ -46,7 +46,7 @@ class Detector(nn.Module):
 
     @torch.jit.export
     def detect(self, x):
-        return Box(x, self.threshold), Pair(1, "b"), Kind.CAT, torch.jit.fork(torch.neg, x)
+        return Box(x, self.threshold), Pair(1, "b"), Kind.CAT, torch.jit._fork(torch.neg, x)
 
 
 def traced(function):

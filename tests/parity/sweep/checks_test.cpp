@@ -55,6 +55,15 @@ std::vector<BadCall> bad_calls() {
   return calls;
 }
 
+// Newer releases have no named tensors.
+std::vector<BadCall> possible_bad_calls() {
+  std::vector<BadCall> calls = bad_calls();
+  std::erase_if(calls, [](const BadCall& call) {
+    return call.op.starts_with("align_") && !c10::Dispatcher::singleton().findSchema({"aten::align_to", ""});
+  });
+  return calls;
+}
+
 void expect_named(const Outcome& outcome, const BadCall& call) {
   EXPECT_EQ(outcome.kind, CAPI_ERROR_INVALID_ARGUMENT) << outcome.message;
   EXPECT_THAT(outcome.message, testing::HasSubstr("argument '" + call.refused + "' "));
@@ -64,7 +73,7 @@ TEST(Checks, EachBadCallIsRefusedInBothLayersUnderEachNameThatCanMakeIt) {
   std::multimap<std::string, const nlohmann::json*> by_operator;
   for (const nlohmann::json* function : available_operators())
     by_operator.emplace(function->at("operator"), function);
-  for (const BadCall& call : bad_calls()) {
+  for (const BadCall& call : possible_bad_calls()) {
     SCOPED_TRACE(call.line);
     int names = 0;
     for (auto [entry, end] = by_operator.equal_range("aten::" + call.op); entry != end; ++entry) {
@@ -115,7 +124,7 @@ class MadeValues {
 };
 
 TEST(Checks, EachBadCallIsRefusedByOperatorCall) {
-  for (const BadCall& call : bad_calls()) {
+  for (const BadCall& call : possible_bad_calls()) {
     SCOPED_TRACE(call.line);
     const std::string name = "aten::" + call.op;
     const Overload target =
