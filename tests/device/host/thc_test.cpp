@@ -1,5 +1,7 @@
 #include <THC/THC.h>
 
+#include <span>
+
 #include "device/host/host.h"
 
 namespace {
