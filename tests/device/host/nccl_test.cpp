@@ -1,5 +1,6 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
+#include <torch/version.h>
 
 #include <chrono>
 
@@ -36,11 +37,11 @@ TEST(Nccl, AGroupWorksOnTheCurrentGpuAloneAndEndsInOrder) {
   ASSERT_OK(API(process_group_close)(group));
   std::vector<stand_in::Call> calls = calls_named("nccl");
   std::erase_if(calls, [](const stand_in::Call& call) { return call.name.starts_with("ncclGroup"); });
-  // LibTorch 2.16 destroys the communicator without finalizing it first.
-  EXPECT_THAT(names_of(calls),
-              testing::AnyOf(
-                  testing::ElementsAre("ncclCommInitRank", "ncclAllReduce", "ncclCommFinalize", "ncclCommDestroy"),
-                  testing::ElementsAre("ncclCommInitRank", "ncclAllReduce", "ncclCommDestroy")));
+  std::vector<std::string> expected = {"ncclCommInitRank", "ncclAllReduce", "ncclCommFinalize", "ncclCommDestroy"};
+#if TORCH_VERSION_MINOR >= 16  // which destroys the communicator without finalizing it first
+  std::erase(expected, "ncclCommFinalize");
+#endif
+  EXPECT_THAT(names_of(calls), testing::ElementsAreArray(expected));
   EXPECT_THAT(calls, testing::Each(testing::Field(&stand_in::Call::device, 1)));
   EXPECT_SAME(*values, at::arange(3));
   EXPECT_FALSE(stand_in::has_context(0));
