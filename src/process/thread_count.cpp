@@ -3,14 +3,11 @@
 #include "process/thread_count.h"
 
 #include <ATen/Parallel.h>
+#include <dlfcn.h>
 #include <pthread.h>
 
 #include <atomic>
 #include <mutex>
-
-#if __has_include(<sys/single_threaded.h>)
-#include <sys/single_threaded.h>
-#endif
 
 namespace capi {
 
@@ -25,13 +22,10 @@ std::mutex applying;
 std::atomic<bool> had_threads_at_fork{false};
 std::atomic<bool> workers_lost{false};
 
-void before_fork() {
-#if __has_include(<sys/single_threaded.h>)
-  had_threads_at_fork = __libc_single_threaded == 0;
-#else
-  had_threads_at_fork = true;
-#endif
-}
+// glibc has this flag from 2.32 on. It is looked up at run time because the wheel is built against an older one.
+const char* single_threaded = nullptr;
+
+void before_fork() { had_threads_at_fork = single_threaded == nullptr || *single_threaded == 0; }
 
 void after_fork_in_child() {
   if (!had_threads_at_fork) return;
@@ -39,7 +33,10 @@ void after_fork_in_child() {
   ++thread_count_changes;
 }
 
-[[gnu::constructor]] void watch_forks() { pthread_atfork(before_fork, nullptr, after_fork_in_child); }
+[[gnu::constructor]] void watch_forks() {
+  single_threaded = static_cast<const char*>(dlsym(RTLD_DEFAULT, "__libc_single_threaded"));
+  pthread_atfork(before_fork, nullptr, after_fork_in_child);
+}
 
 }  // namespace
 

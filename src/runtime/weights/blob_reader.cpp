@@ -74,13 +74,12 @@ void inflate_into(const Blob& blob, std::span<std::byte> destination) {
 
 // One call for all the pages costs less than a fault for each. Huge pages would cost less still, but far more in a
 // virtual machine that hands its free ones back to its host.
-void fault_in([[maybe_unused]] std::span<std::byte> bytes) {
-#ifdef MADV_POPULATE_WRITE
+void fault_in(std::span<std::byte> bytes) {
+  constexpr int kPopulateWrite = 23;  // MADV_POPULATE_WRITE, which the wheel's older headers lack
   constexpr size_t kPage = 4096;
   void* start = bytes.data();
   size_t size = bytes.size();
-  if (std::align(kPage, kPage, start, size) != nullptr) madvise(start, size / kPage * kPage, MADV_POPULATE_WRITE);
-#endif
+  if (std::align(kPage, kPage, start, size) != nullptr) madvise(start, size / kPage * kPage, kPopulateWrite);
 }
 
 void read_piece(Piece& piece) {

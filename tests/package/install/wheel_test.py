@@ -1,4 +1,4 @@
-"""The wheel and the archive of scripts/package, and pip with a git URL."""
+"""The wheel and the archive of scripts/package, and pip with a git URL or a checkout."""
 
 import functools
 import re
@@ -15,6 +15,18 @@ PORTABLE = ROOT / ".cache/portable"
 # What the tag manylinux_2_28 allows.
 NEWEST = {"GLIBC": (2, 28), "GLIBCXX": (3, 4, 24), "CXXABI": (1, 3, 11), "GCC": (7, 0, 0)}
 SYSTEMS = re.compile(r"lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so\.\d|ld-linux-x86-64\.so\.2")
+FORKS = """
+#include <capi/capi.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+int main(void) {
+  int status = 1;
+  if (fork() == 0) _exit(capi_threads_set_count(2) != NULL);
+  wait(&status);
+  return status != 0;
+}
+"""
 
 
 @functools.cache
@@ -77,6 +89,10 @@ class Wheel(WithPip):
     def test_it_finds_a_torch_in_another_site_packages(self):
         self.check_the_readmes_program(self.install(beside=False))
 
+    def test_a_child_that_is_forked_before_any_thread_may_use_several(self):
+        (self.folder / "sort.c").write_text(FORKS)
+        self.assertEqual(self.shell(instructions("sh", "torch-capi --cflags"), PATH=self.install()), "")
+
     def test_it_runs_on_glibc_2_28_and_an_old_libstdcxx(self):
         path = self.install()
         compiler = PORTABLE / "tools/bin/x86_64-conda-linux-gnu-gcc"
@@ -112,3 +128,13 @@ class GitUrl(WithPip):
         path = self.environment_with_torch(beside=True)
         self.shell(instructions("sh", "git+file"), PATH=path, checkout=ROOT)
         self.check_the_readmes_program(path)
+
+
+class WithoutIsolation(WithPip):
+    def test_pip_builds_it_for_the_installed_torch(self):
+        path = self.environment_with_torch(beside=True)
+        self.shell(instructions("sh", "--no-build-isolation"), PATH=path, checkout=ROOT)
+        prefix = self.check_the_readmes_program(path)
+        self.assertIn(
+            f"LibTorch in use: {VERSION}, {LIBTORCH}", self.run_program(prefix / "bin/torch-capi", "--info")
+        )

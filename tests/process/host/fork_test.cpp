@@ -47,6 +47,14 @@ void fork_after_parallel_work() {
 
 TEST(Fork, AfterParallelWorkTheChildWorksOnOneThread) { EXPECT_CLEAN_EXIT(fork_after_parallel_work, "^$"); }
 
+void fork_before_any_thread() {
+  load();
+  REQUIRE(in_a_child([](capi_m_tensor) { return CAPI(threads_set_count)(2) ? 1 : use_tensors(ones(kLarge)); },
+                     nullptr) == kWorked);
+}
+
+TEST(Fork, BeforeAnyThreadTheChildMayUseSeveral) { EXPECT_CLEAN_EXIT(fork_before_any_thread, "^$"); }
+
 // A failed call runs its deleter before it returns; here, one that holds its thread inside the library.
 void fork_during_a_call() {
   load();
