@@ -45,8 +45,13 @@ Fields load_fields(std::string_view path, at::Device device) {
 
 void archive_save_tensors(std::string_view path, at::TensorList tensors) {
   Fields fields = no_fields();
+  weights::StorageDtypes dtypes;
   for (const at::Tensor& tensor : tensors) {
-    weights::need_picklable(tensor, "tensors");
+    weights::need_savable(tensor, "tensors");
+    dtypes.add(tensor, "tensors");
+    if (tensor.layout() != at::kStrided && tensor.layout() != at::kSparse && tensor.layout() != at::kSparseCsr) {
+      throw InvalidArgument("tensors", "has a sparse tensor that is neither COO nor CSR, which torch::save lacks");
+    }
     fields.insert(std::to_string(fields.size()), tensor);
   }
   save_fields(path, fields);

@@ -6,13 +6,16 @@
 #include <torch/csrc/jit/serialization/import.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "declared/tensor/tensor_data.h"
+#include "runtime/base/bounds.h"
 #include "runtime/base/c_locale.h"
 #include "runtime/base/named_tensors.h"
 #include "runtime/torchscript/objects.h"
 #include "runtime/weights/archive_file.h"
 #include "runtime/weights/blob_reader.h"
+#include "runtime/weights/catalog.h"
 #include "runtime/weights/formats.h"
 
 namespace capi::runtime {
@@ -64,6 +67,22 @@ Ref<ScriptModule> load(const weights::SharedSource& source, std::optional<at::De
   return loaded;
 }
 
+// Refuses what LibTorch's writer would crash on or save wrongly. It reports the other unsavable tensors itself.
+void check_tensors(const c10::IValue& module) {
+  weights::StorageDtypes dtypes;
+  std::unordered_set<const void*> seen;
+  module.visit([&](const c10::IValue& value) {
+    if (!value.isTensor()) return value.isPtrType() && !seen.insert(value.internalToPointer()).second;
+    const at::Tensor& tensor = value.toTensor();
+    const bool is_plain = tensor.has_storage() && !tensor.is_nested() && !tensor.is_meta() &&
+                          !weights::is_quantized_below_a_byte(tensor.scalar_type());
+    if (is_plain && overruns_storage(tensor))
+      throw InvalidArgument("self", "has a tensor that reaches beyond its storage");
+    dtypes.add(tensor, "self");
+    return true;
+  });
+}
+
 }  // namespace
 
 Ref<ScriptModule> script_module_load(std::string_view path, std::optional<at::Device> device) {
@@ -76,6 +95,7 @@ Ref<ScriptModule> script_module_load_bytes(Bytes data, std::optional<at::Device>
 
 void script_module_save(ScriptModule& self, std::string_view path) {
   const CLocale locale;
+  check_tensors(self.object);
   weights::write_archive(path, [&](const weights::WriteBytes& write) {
     torch::jit::ExportModule(self.object, write, {self.extra_files.begin(), self.extra_files.end()});
   });

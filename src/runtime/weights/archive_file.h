@@ -5,15 +5,27 @@
 
 #include <functional>
 #include <string_view>
+#include <unordered_map>
 
 namespace capi::runtime::weights {
 
 using WriteBytes = std::function<size_t(const void* bytes, size_t count)>;
 
-// Replaces the file, as AtomicFile does, with what `save` writes.
+// Replaces the file, as AtomicFile does, with what `save` writes. It is refused in a capture or a transform.
 void write_archive(std::string_view path, const std::function<void(const WriteBytes&)>& save);
 
-// Throws InvalidArgument for a tensor that LibTorch's pickler would crash on, or save wrongly.
-void need_picklable(const at::Tensor& tensor, const char* argument);
+// Throws InvalidArgument for a tensor that LibTorch's pickler would crash on or save wrongly, or that could not be
+// loaded again. Every sparse layout passes, although that pickler itself knows only COO and CSR.
+void need_savable(const at::Tensor& tensor, const char* argument);
+
+// LibTorch's pickler gives each storage one dtype, so a view of it with another would be loaded wrongly.
+class StorageDtypes {
+ public:
+  // Throws InvalidArgument for such a view, as torch.save does. Each storage must outlive this.
+  void add(const at::Tensor& tensor, const char* argument);
+
+ private:
+  std::unordered_map<const void*, at::ScalarType> dtypes_;
+};
 
 }  // namespace capi::runtime::weights

@@ -77,6 +77,21 @@ class Catalog {
   int64_t name_bytes_ = 0;
 };
 
+// Each by the name that torch.save writes for it.
+inline const std::map<c10::Layout, std::string>& sparse_layouts() {
+  static const std::map<c10::Layout, std::string> names = {{c10::kSparse, "torch.sparse_coo"},
+                                                           {c10::kSparseCsr, "torch.sparse_csr"},
+                                                           {c10::kSparseCsc, "torch.sparse_csc"},
+                                                           {c10::kSparseBsr, "torch.sparse_bsr"},
+                                                           {c10::kSparseBsc, "torch.sparse_bsc"}};
+  return names;
+}
+
+// Several elements of such a tensor share a byte, so its sizes and strides do not say where they are.
+inline bool is_quantized_below_a_byte(c10::ScalarType dtype) {
+  return dtype == c10::ScalarType::QUInt4x2 || dtype == c10::ScalarType::QUInt2x4;
+}
+
 // Row-major. Where they would overflow, so does bytes_spanned.
 std::vector<int64_t> dense_strides(const std::vector<int64_t>& sizes);
 

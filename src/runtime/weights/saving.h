@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ATen/core/Tensor.h>
+#include <ATen/core/ivalue.h>
 
 #include <string_view>
 
@@ -15,6 +16,9 @@ using Strings = at::ArrayRef<std::string_view>;
 void write_safetensors(std::string_view path, Strings names, at::TensorList tensors, Strings keys, Strings values);
 void write_npz(std::string_view path, Strings names, at::TensorList tensors);
 void write_torch_dict(std::string_view path, Strings names, at::TensorList tensors);
+
+// This one takes any tensors, and checks them itself.
+void write_torch_value(std::string_view path, const c10::IValue& value);
 
 // Its elements in row-major order. Any other than a plain tensor on the CPU is copied, for as long as this lives.
 class TensorBytes {

@@ -108,6 +108,7 @@ class Capture(ProgramTestCase):
         capi.tensor_item(step)
         self.assert_fails("unsupported", "the old value", capi.tensor_add__t, step, x)
         self.assert_fails("unsupported", "Saving", capi.weights_save, str(self.folder / "x"), ["x"], [x], [], [])
+        self.assert_fails("unsupported", "Saving", capi.archive_save_tensors, str(self.folder / "x"), [x])
         capi.capture_end(capture, [])
 
     def test_a_copy_of_an_input_with_gaps_stays_a_copy(self):

@@ -67,6 +67,19 @@ class Modules(FileTestCase):
             torch._C.CompilationUnit(), self.path, None, {} if files is None else files, False
         )
 
+    def test_a_tensor_beyond_its_storage_is_not_saved(self):
+        module, tensor = capi.script_module_new("Holder"), torch.ones(4)
+        capi.script_module_register_attribute(module, "tensors", boxed([tensor]))
+        capi.script_module_register_module(self.ours, "holder", module)
+        self.assertEqual(self.in_python(self.ours).holder.tensors[0].tolist(), [1] * 4)
+        unboxed(capi.script_module_attribute(self.ours, "holder.tensors"))[0].untyped_storage().resize_(0)
+        self.assert_fails("invalid_argument", "beyond its storage", capi.script_module_save, self.ours, self.path)
+
+    def test_views_with_different_dtypes_are_not_saved(self):
+        capi.script_module_register_buffer(module := capi.script_module_new("Holder"), "floats", self.x)
+        capi.script_module_register_buffer(module, "bits", self.x.view(torch.int32))
+        self.assert_fails("invalid_argument", "as different dtypes", capi.script_module_save, module, self.path)
+
     def test_a_module_built_here_runs_in_python(self):
         child, parent, weight = capi.script_module_new("Child"), capi.script_module_new("Parent"), torch.randn(2)
         capi.script_module_register_param(child, "weight", weight)

@@ -56,6 +56,43 @@ class ValueFiles(FileTestCase):
             capi.value_save(boxed(value), self.path)
             self.assertEqual(repr(torch.load(self.path, weights_only=True)), repr(value))
 
+    def assert_saves(self, tensor):
+        """Gives what torch.load and value_load make of it. It is saved twice, between others."""
+        capi.value_save(boxed({"a": torch.ones(2), "t": (tensor, tensor), "z": "a"}), self.path)
+        both = torch.load(self.path, weights_only=True), unboxed(capi.value_load(self.path, None))
+        for found in both:
+            self.assertEqual((found["a"].tolist(), found["z"]), ([1, 1], "a"))
+            for copy in found["t"]:
+                self.assertEqual((copy.dtype, copy.layout, copy.shape), (tensor.dtype, tensor.layout, tensor.shape))
+                self.assertEqual(copy.requires_grad, tensor.requires_grad)
+        return [copy for found in both for copy in found["t"]]
+
+    def test_every_dtype_is_saved_for_python(self):
+        data = torch.arange(96, dtype=torch.uint8).view(3, 32) % 2
+        for dtype in {value for value in vars(torch).values() if isinstance(value, torch.dtype)}:
+            if "torch.q" not in str(dtype):
+                with self.subTest(dtype):
+                    for copy in self.assert_saves(data.view(dtype)[1:]):
+                        self.assertEqual(copy.view(torch.uint8).tolist(), data[1:].tolist())
+
+    def test_a_newer_dtype_keeps_its_values_its_gradient_flag_and_its_tie(self):
+        weight = torch.arange(6.0).view(2, 3).to(torch.float8_e4m3fn).t().requires_grad_()
+        copies = self.assert_saves(weight)
+        self.assertEqual([copy.tolist() for copy in copies], [weight.tolist()] * 4)
+        self.assertEqual(copies[0].data_ptr(), copies[1].data_ptr())
+
+    def test_sparse_quantized_and_conjugate_tensors_are_saved_for_python(self):
+        matrix = torch.arange(8.0).view(2, 4) % 3
+        repeated = torch.sparse_coo_tensor(torch.zeros(1, 1).long().expand(1, 3), torch.ones(3), [2])
+        sparse = [matrix.to_sparse(), repeated.requires_grad_(), matrix.to_sparse_csr(), matrix.to_sparse_csc()]
+        sparse += [matrix.to_sparse_bsr(2), matrix.to_sparse_bsc(2)]
+        for tensor in [*sparse, (matrix * 1j).conj(), (matrix * 1j).conj().imag]:
+            for copy in self.assert_saves(tensor):
+                self.assertEqual(copy.to_dense().tolist(), tensor.to_dense().tolist())
+                self.assertTrue(not tensor.is_sparse or copy.is_coalesced() == tensor.is_coalesced())
+        for copy in self.assert_saves(torch.quantize_per_tensor(matrix, 0.5, 1, torch.quint8)):
+            self.assertEqual(copy.dequantize().tolist(), matrix.tolist())
+
     def test_a_damaged_file_loads_or_gets_an_error(self):
         rng = random.Random(1)
         torch.save([random_value(rng, 4) for _ in range(8)], self.path, _use_new_zipfile_serialization=False)
@@ -102,5 +139,10 @@ class ValueFiles(FileTestCase):
         self.assert_fails("invalid_argument", "Generator", capi.value_save, generator, self.path)
         meta = boxed([torch.ones(1, device="meta")])
         self.assert_fails("invalid_argument", "holds no values", capi.value_save, meta, self.path)
+        self.assert_fails("invalid_argument", "64 dim", capi.value_save, boxed(torch.ones([1] * 65)), self.path)
+        packed = boxed(torch.quantize_per_tensor(torch.ones(4), 1, 0, torch.quint4x2))
+        self.assert_fails("invalid_argument", "less than a byte", capi.value_save, packed, self.path)
+        views = boxed([floats := torch.ones(1), floats.view(torch.int32)])
+        self.assert_fails("invalid_argument", "as different dtypes", capi.value_save, views, self.path)
         self.assertEqual(torch.load(self.path), 1)
         self.assert_fails("io", "missing", capi.value_save, boxed(1), str(self.folder / "missing/value.pt"))

@@ -42,6 +42,36 @@ TYPED_TEST(Archives, ListsOfTensorsCrossInBothDirections) {
   EXPECT_FAILS(API(archive_save_tensors)("/dev/full/file", ours.items, ours.count), IO, "/dev/full/file");
 }
 
+TYPED_TEST(Archives, SparseAndConjugateTensorsCrossInBothDirections) {
+  const ScratchFile file;
+  const at::Tensor matrix = at::arange(6.0).view({2, 3});
+  const at::Tensor conjugate = at::complex(matrix, matrix).conj();
+  const Tensors tensors = {matrix.to_sparse().requires_grad_(), matrix.to_sparse_csr(), conjugate,
+                           at::imag(conjugate.clone().conj())};
+  const auto expect_like_those = [&](const Tensors& found) {
+    ASSERT_EQ(found.size(), tensors.size());
+    for (size_t i = 0; i < found.size(); ++i) {
+      EXPECT_EQ(found[i].layout(), tensors[i].layout());
+      EXPECT_EQ(found[i].requires_grad(), tensors[i].requires_grad());
+      EXPECT_TRUE(found[i].to_dense().equal(tensors[i].to_dense())) << i;
+    }
+  };
+  torch::save(tensors, file.path);
+  TENSORS ours;
+  ASSERT_OK(API(archive_load_tensors)(file.path.c_str(), nullptr, &ours.items, &ours.count));
+  expect_like_those(*ours);
+
+  std::filesystem::remove(file.path);
+  ASSERT_OK(API(archive_save_tensors)(file.path.c_str(), ours.items, ours.count));
+  Tensors theirs;
+  torch::load(theirs, file.path);
+  expect_like_those(theirs);
+  const HeldList<TypeParam> by_columns(Tensors{matrix.to_sparse_csc()});
+  EXPECT_REFUSED(API(archive_save_tensors)(file.path.c_str(), by_columns.data(), 1), "neither COO nor CSR");
+  const HeldList<TypeParam> views(Tensors{matrix, matrix.view(at::kInt)});
+  EXPECT_REFUSED(API(archive_save_tensors)(file.path.c_str(), views.data(), 2), "as different dtypes");
+}
+
 TYPED_TEST(Archives, PickledValuesCrossInBothDirections) {
   const ScratchFile file;
   c10::Dict<std::string, c10::List<int64_t>> dict;

@@ -127,7 +127,7 @@ class Reader {
     const auto storage = id ? storages_.find(id->key) : storages_.end();
     if (!id || storage == storages_.end()) throw arguments.corrupt("has a storage that the file lacks");
     Part part{storage->second, dtype.value_or(id->dtype), arguments.counts(2), arguments.counts(3)};
-    if (part.dtype == ScalarType::QUInt4x2 || part.dtype == ScalarType::QUInt2x4) {
+    if (is_quantized_below_a_byte(part.dtype)) {
       throw Obstacle("is quantized to less than a byte; save it dequantized");
     }
     if (__builtin_add_overflow(arguments.count(1), id->offset, &part.offset))
@@ -142,7 +142,9 @@ class Reader {
     Part part = over_storage(arguments, has_dtype ? std::optional(dtype_named(arguments.at(6))) : std::nullopt);
     if (c10::isQIntType(part.dtype)) throw arguments.corrupt("is quantized, but has no scale");
     if (const size_t place = has_dtype ? 7 : 6; place < arguments.size()) {
-      const auto& flags = arguments.at(place)->pairs;
+      // torch::save of C++ wraps the dict in a call that gives its type.
+      const bool is_wrapped = arguments.at(place).kind == Kind::Call;
+      const auto& flags = (is_wrapped ? arguments.of_call(place).at(0) : arguments.at(place))->pairs;
       for (const auto& [key, value] : std::span(flags).first(std::min<size_t>(flags.size(), 2))) {
         const bool set = value->kind == Kind::Bool && value->integer != 0;
         part.conjugate |= set && (*key)->text == "conj" && c10::isComplexType(part.dtype);
@@ -167,20 +169,29 @@ class Reader {
   }
 
   void read_sparse(const Arguments& arguments, Entry& entry) {
-    static const std::map<std::string, c10::Layout> layouts = {{"torch.sparse_coo", c10::kSparse},
-                                                               {"torch.sparse_csr", c10::kSparseCsr},
-                                                               {"torch.sparse_csc", c10::kSparseCsc},
-                                                               {"torch.sparse_bsr", c10::kSparseBsr},
-                                                               {"torch.sparse_bsc", c10::kSparseBsc}};
-    const auto layout = layouts.find(arguments.of_call(0).at(0)->text);
-    if (layout == layouts.end()) throw arguments.corrupt("has an unknown layout");
-    entry.layout = layout->second;
+    if (arguments.at(0).kind == Kind::Int) return read_sparse_of_cpp(arguments, entry);
+    const auto layout = std::ranges::find(sparse_layouts(), arguments.of_call(0).at(0)->text,
+                                          [](const auto& known) { return known.second; });
+    if (layout == sparse_layouts().end()) throw arguments.corrupt("has an unknown layout");
+    entry.layout = layout->first;
     const Arguments data = arguments.tuple(1);
     const size_t indices = entry.layout == c10::kSparse ? 1 : 2;
     entry.parts = {component(data, indices, false)};
     for (size_t i = 0; i < indices; ++i) entry.parts.push_back(component(data, i, true));
     entry.sizes = data.counts(indices + 1);
     entry.coalesced = indices == 1 && data.size() > 3 && data.at(3).kind == Kind::Bool && data.at(3).integer != 0;
+  }
+
+  // As LibTorch's pickler writes one: the layout's number, the sizes, requires_grad, the indices and the values.
+  void read_sparse_of_cpp(const Arguments& arguments, Entry& entry) {
+    const bool is_coo = arguments.count(0) == static_cast<int64_t>(c10::kSparse);
+    if (!is_coo && arguments.count(0) != static_cast<int64_t>(c10::kSparseCsr))
+      throw arguments.corrupt("has an unknown layout");
+    entry.layout = is_coo ? c10::kSparse : c10::kSparseCsr;
+    const size_t values = is_coo ? 4 : 5;
+    entry.parts = {component(arguments, values, false)};
+    for (size_t i = 3; i < values; ++i) entry.parts.push_back(component(arguments, i, true));
+    entry.sizes = arguments.counts(1);
   }
 
   void read_quantized(const Arguments& arguments, Entry& entry) {

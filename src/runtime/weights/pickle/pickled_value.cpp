@@ -149,6 +149,7 @@ class ValueReader {
     const std::string_view callee = node.callee_name();
     const size_t place = callee.starts_with("torch._utils._rebuild_parameter")  ? 1
                          : callee.starts_with("torch._utils._rebuild_tensor_v") ? 4
+                         : callee == "torch._utils._rebuild_sparse_tensor"      ? 2  // only C++ writes it
                                                                                 : SIZE_MAX;
     const std::vector<const Node*>& arguments = (*node->arguments)->items;
     return place < arguments.size() && arguments[place]->kind == Kind::Bool && arguments[place]->integer != 0;
