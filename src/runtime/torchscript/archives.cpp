@@ -48,11 +48,14 @@ void archive_save_tensors(std::string_view path, at::TensorList tensors) {
   weights::StorageDtypes dtypes;
   for (const at::Tensor& tensor : tensors) {
     weights::need_savable(tensor, "tensors");
-    dtypes.add(tensor, "tensors");
     if (tensor.layout() != at::kStrided && tensor.layout() != at::kSparse && tensor.layout() != at::kSparseCsr) {
       throw InvalidArgument("tensors", "has a sparse tensor that is neither COO nor CSR, which torch::save lacks");
     }
-    fields.insert(std::to_string(fields.size()), tensor);
+    // The parts of a sparse tensor may be views too. A copy has none that the file cannot describe.
+    const bool is_copied = tensor.layout() != at::kStrided || weights::has_ragged_storage(tensor);
+    const at::Tensor saved = is_copied ? tensor.detach().clone().requires_grad_(tensor.requires_grad()) : tensor;
+    dtypes.add(saved, "tensors");
+    fields.insert(std::to_string(fields.size()), saved);
   }
   save_fields(path, fields);
 }

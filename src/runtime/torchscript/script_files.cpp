@@ -12,6 +12,7 @@
 #include "runtime/base/bounds.h"
 #include "runtime/base/c_locale.h"
 #include "runtime/base/named_tensors.h"
+#include "runtime/base/sparse_parts.h"
 #include "runtime/torchscript/objects.h"
 #include "runtime/weights/archive_file.h"
 #include "runtime/weights/blob_reader.h"
@@ -68,18 +69,20 @@ Ref<ScriptModule> load(const weights::SharedSource& source, std::optional<at::De
 }
 
 // Refuses what LibTorch's writer would crash on or save wrongly. It reports the other unsavable tensors itself.
+void check_tensor(const at::Tensor& tensor, weights::StorageDtypes& dtypes) {
+  if (!tensor.defined() || tensor.is_nested() || tensor.is_meta()) return;
+  for (const SparsePart& part : sparse_parts(tensor)) check_tensor(part.tensor, dtypes);
+  if (tensor.has_storage() && !weights::is_quantized_below_a_byte(tensor.scalar_type()) && overruns_storage(tensor))
+    throw InvalidArgument("self", "has a tensor that reaches beyond its storage");
+  dtypes.add(tensor, "self");
+}
+
 void check_tensors(const c10::IValue& module) {
   weights::StorageDtypes dtypes;
   std::unordered_set<const void*> seen;
   module.visit([&](const c10::IValue& value) {
-    if (!value.isTensor()) return value.isPtrType() && !seen.insert(value.internalToPointer()).second;
-    const at::Tensor& tensor = value.toTensor();
-    const bool is_plain = tensor.has_storage() && !tensor.is_nested() && !tensor.is_meta() &&
-                          !weights::is_quantized_below_a_byte(tensor.scalar_type());
-    if (is_plain && overruns_storage(tensor))
-      throw InvalidArgument("self", "has a tensor that reaches beyond its storage");
-    dtypes.add(tensor, "self");
-    return true;
+    if (value.isTensor()) check_tensor(value.toTensor(), dtypes);
+    return value.isTensor() || (value.isPtrType() && !seen.insert(value.internalToPointer()).second);
   });
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/base/bounds.h"
 #include "runtime/base/capturing.h"
 #include "runtime/base/refusals.h"
+#include "runtime/base/sparse_parts.h"
 #include "runtime/base/transformed.h"
 #include "runtime/weights/atomic_file.h"
 #include "runtime/weights/catalog.h"
@@ -41,6 +42,12 @@ void need_savable(const at::Tensor& tensor, const char* argument) {
     throw refuse("is quantized to less than a byte; save it dequantized");
   }
   if (is_strided && overruns_storage(tensor)) throw refuse("reaches beyond its storage");
+  for (const SparsePart& part : sparse_parts(tensor)) need_savable(part.tensor, argument);
+  if (const std::string fault = sparse_fault(tensor); !fault.empty()) throw refuse(fault);
+}
+
+bool has_ragged_storage(const at::Tensor& tensor) {
+  return tensor.has_storage() && tensor.storage().nbytes() % tensor.itemsize() != 0;
 }
 
 void StorageDtypes::add(const at::Tensor& tensor, const char* argument) {

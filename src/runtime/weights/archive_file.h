@@ -18,7 +18,11 @@ void write_archive(std::string_view path, const std::function<void(const WriteBy
 // loaded again. Every sparse layout passes, although that pickler itself knows only COO and CSR.
 void need_savable(const at::Tensor& tensor, const char* argument);
 
-// LibTorch's pickler gives each storage one dtype, so a view of it with another would be loaded wrongly.
+// Whether its storage is no whole number of its elements, as that of a view into bytes may be. PyTorch's formats
+// give a storage's size in elements.
+bool has_ragged_storage(const at::Tensor& tensor);
+
+// PyTorch's formats give each storage one dtype, so a view of it with another would be loaded wrongly.
 class StorageDtypes {
  public:
   // Throws InvalidArgument for such a view, as torch.save does. Each storage must outlive this.

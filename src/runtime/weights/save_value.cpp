@@ -43,6 +43,8 @@ class ValueWriter {
       pickle_.bytes += 'u';
     } else if (value.isTensor()) {
       write_tensor(value.toTensor());
+    } else if (value.isString() && !is_text(value.toStringRef())) {
+      throw InvalidArgument("self", "holds the string ", excerpt(value.toStringRef()), ", which is not UTF-8");
     } else if (value.isNone() || value.isScalar() || value.isString() || value.isDevice()) {
       by_libtorch(value);
     } else {
@@ -81,7 +83,7 @@ class ValueWriter {
     if (!tensor.defined()) return by_libtorch({});
     need_savable(tensor, "self");
     const bool is_strided = tensor.layout() == at::kStrided;
-    if (is_strided && has_storage_class(tensor.scalar_type())) {
+    if (is_strided && has_storage_class(tensor.scalar_type()) && !has_ragged_storage(tensor)) {
       dtypes_.add(tensor, "self");
       return by_libtorch(tensor);
     }

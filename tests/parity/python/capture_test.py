@@ -111,6 +111,24 @@ class Capture(ProgramTestCase):
         self.assert_fails("unsupported", "Saving", capi.archive_save_tensors, str(self.folder / "x"), [x])
         capi.capture_end(capture, [])
 
+    def test_a_view_of_a_written_weight_stays_one_in_the_file(self):
+        x, counts, path = torch.zeros(2), torch.zeros(4), str(self.folder / "captured.pt2")
+        front = counts[:2]
+        capi.program_save(captured(lambda x: [counts.add_(1) * 0, x + front], x), path)
+        again, in_python = capi.program_load(path, None, None), torch.export.load(path).module()
+        for count in (2.0, 3.0):
+            assert_close([capi.program_run(again, [x])[1], in_python(x)[1]], [x + count] * 2)
+
+    def test_weights_that_python_would_misread_are_not_saved(self):
+        floats, path = torch.ones(2), str(self.folder / "captured.pt2")
+        for weights, cause in (
+            ([floats, floats.view(torch.int32)], "as different dtypes"),
+            ([torch.zeros(11, dtype=torch.uint8)[:8].view(torch.float32)], "no whole number"),
+            ([torch.ones([1] * 65)], "64 dimensions"),
+        ):
+            program = captured(lambda x, weights=weights: [x] + [w.clone() for w in weights], torch.zeros(2))
+            self.assert_fails("invalid_argument", cause, capi.program_save, program, path)
+
     def test_a_copy_of_an_input_with_gaps_stays_a_copy(self):
         program = captured(lambda x: [x.contiguous().add_(1) + x], torch.zeros(4)[::2])
         assert_close([capi.program_run(program, [x := torch.zeros(2)])[0], x], [torch.ones(2), torch.zeros(2)])

@@ -81,12 +81,13 @@ class ValueFiles(FileTestCase):
         self.assertEqual([copy.tolist() for copy in copies], [weight.tolist()] * 4)
         self.assertEqual(copies[0].data_ptr(), copies[1].data_ptr())
 
-    def test_sparse_quantized_and_conjugate_tensors_are_saved_for_python(self):
+    def test_sparse_and_quantized_tensors_and_odd_views_are_saved_for_python(self):
         matrix = torch.arange(8.0).view(2, 4) % 3
         repeated = torch.sparse_coo_tensor(torch.zeros(1, 1).long().expand(1, 3), torch.ones(3), [2])
         sparse = [matrix.to_sparse(), repeated.requires_grad_(), matrix.to_sparse_csr(), matrix.to_sparse_csc()]
         sparse += [matrix.to_sparse_bsr(2), matrix.to_sparse_bsc(2)]
-        for tensor in [*sparse, (matrix * 1j).conj(), (matrix * 1j).conj().imag]:
+        in_bytes = torch.arange(11, dtype=torch.uint8)[:8].view(torch.float32)
+        for tensor in [*sparse, in_bytes, (matrix * 1j).conj(), (matrix * 1j).conj().imag]:
             for copy in self.assert_saves(tensor):
                 self.assertEqual(copy.to_dense().tolist(), tensor.to_dense().tolist())
                 self.assertTrue(not tensor.is_sparse or copy.is_coalesced() == tensor.is_coalesced())
@@ -144,5 +145,10 @@ class ValueFiles(FileTestCase):
         self.assert_fails("invalid_argument", "less than a byte", capi.value_save, packed, self.path)
         views = boxed([floats := torch.ones(1), floats.view(torch.int32)])
         self.assert_fails("invalid_argument", "as different dtypes", capi.value_save, views, self.path)
+        outside = boxed(torch.sparse_coo_tensor([[5]], [1.0], [2], check_invariants=False))
+        self.assert_fails("invalid_argument", "invalid indices", capi.value_save, outside, self.path)
+        torch.save(b"\xff", self.folder / "bytes.pt", pickle_protocol=3)
+        not_text = capi.value_load(str(self.folder / "bytes.pt"), None)
+        self.assert_fails("invalid_argument", "not UTF-8", capi.value_save, not_text, self.path)
         self.assertEqual(torch.load(self.path), 1)
         self.assert_fails("io", "missing", capi.value_save, boxed(1), str(self.folder / "missing/value.pt"))

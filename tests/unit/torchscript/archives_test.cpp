@@ -70,6 +70,14 @@ TYPED_TEST(Archives, SparseAndConjugateTensorsCrossInBothDirections) {
   EXPECT_REFUSED(API(archive_save_tensors)(file.path.c_str(), by_columns.data(), 1), "neither COO nor CSR");
   const HeldList<TypeParam> views(Tensors{matrix, matrix.view(at::kInt)});
   EXPECT_REFUSED(API(archive_save_tensors)(file.path.c_str(), views.data(), 2), "as different dtypes");
+
+  const at::Tensor sparse = matrix.to_sparse();
+  const Tensors odd = {sparse._values().view(at::kInt), sparse,
+                       at::arange(11, at::kByte).slice(0, 0, 8).view(at::kInt)};
+  ASSERT_OK(API(archive_save_tensors)(file.path.c_str(), HeldList<TypeParam>(odd).data(), 3));
+  TENSORS again;
+  ASSERT_OK(API(archive_load_tensors)(file.path.c_str(), nullptr, &again.items, &again.count));
+  for (size_t i = 0; i < odd.size(); ++i) EXPECT_TRUE((*again).at(i).to_dense().equal(odd[i].to_dense())) << i;
 }
 
 TYPED_TEST(Archives, PickledValuesCrossInBothDirections) {

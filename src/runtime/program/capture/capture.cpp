@@ -1,11 +1,13 @@
 #include "runtime/program/capture/capture.h"
-#include "runtime/base/transformed.h"
 
 #include <ATen/autocast_mode.h>
 #include <ATen/ops/empty.h>
 #include <c10/util/ScopeExit.h>
 
+#include <unordered_set>
+
 #include "runtime/base/refusals.h"
+#include "runtime/base/transformed.h"
 #include "runtime/program/aliases.h"
 #include "runtime/program/dim_order.h"
 #include "runtime/program/file/records.h"
@@ -268,10 +270,18 @@ program::Parts Capture::finish(at::TensorList outputs) {
   graph.inputs.insert(graph.inputs.begin(), weight_slots_.begin(), weight_slots_.end());
 
   const program::Aliases aliases(graph, program::Aliases::Inputs::AreApart);
-  std::map<Role, int> counts;
+  // A file keeps its constants apart from the other weights, so a view of one of those cannot be a constant.
+  std::unordered_set<const void*> changing;
+  const auto memory_of = [](const program::Weight& weight) {
+    return weight.tensor.storage().unsafeGetStorageImpl();
+  };
   for (size_t i = 0; i < weight_slots_.size(); ++i) {
-    program::Weight& weight = parts_.weights[i];
-    if (weight.role == Role::Constant && aliases.is_written(weight_slots_[i])) weight.role = Role::Buffer;
+    const program::Weight& weight = parts_.weights[i];
+    if (weight.role != Role::Constant || aliases.is_written(weight_slots_[i])) changing.insert(memory_of(weight));
+  }
+  std::map<Role, int> counts;
+  for (program::Weight& weight : parts_.weights) {
+    if (weight.role == Role::Constant && changing.contains(memory_of(weight))) weight.role = Role::Buffer;
     weight.in_state_dict = weight.role != Role::Constant;
     weight.name = (weight.role == Role::Parameter ? "param_"
                    : weight.role == Role::Buffer  ? "buffer_"

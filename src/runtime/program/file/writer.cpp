@@ -8,6 +8,7 @@
 #include "runtime/program/file/records.h"
 #include "runtime/program/file/tensor_meta.h"
 #include "runtime/weights/archive_file.h"
+#include "runtime/weights/limits.h"
 
 namespace capi::runtime::program {
 namespace {
@@ -20,14 +21,20 @@ void write_text(Archive& archive, const std::string& name, const std::string& te
 
 // The host may have changed a weight in place, as resize_ or set_data do, after which the file could not be loaded.
 void check_weights(const Program& program, const Json& in_graph) {
+  weights::StorageDtypes dtypes;
   for (size_t i = 0; i < program.weights.size(); ++i) {
     const at::Tensor& tensor = program.weights[i].tensor;
-    const auto refuse = [&](const char* what) {
-      return InvalidArgument("self", "has the weight '", program.weights[i].name, "', which ", what);
+    const auto refuse = [&](const auto&... what) {
+      return InvalidArgument("self", "has the weight '", program.weights[i].name, "', which ", what...);
     };
     if (tensor.is_meta()) throw refuse("is on the meta device, and holds no values");
     if (tensor.layout() != at::kStrided || tensor.is_conj() || tensor.is_neg() || overruns_storage(tensor))
       throw refuse("is not a plain strided tensor");
+    if (tensor.dim() > weights::kMostDimensions)
+      throw refuse("has more than ", weights::kMostDimensions, " dimensions");
+    if (weights::has_ragged_storage(tensor))
+      throw refuse("views memory that is no whole number of its elements; clone it");
+    dtypes.add(tensor, "self");
     const Json meta = tensor_meta(tensor.scalar_type(), tensor.device(), tensor.sizes(), {}, 0, false);
     const Json& expected = in_graph.at(program.graph().slots[program.graph().inputs[i]].name);
     if (meta["dtype"] != expected.at("dtype") || meta["sizes"] != expected.at("sizes"))
