@@ -104,20 +104,29 @@ def compare(
     return [statistics.median(each[0] for each in times), *speeds, *cost, peaks[1] / peaks[0]]
 
 
-def growth(library: torch_capi.Library, build: Path, folder: Path) -> str:
-    x, seconds = torch.randn(1, 64), []
-    for layers in (100, 1000):
-        torch.export.save(torch.export.export(tanh_layers(layers), (x,)), path := folder / f"{layers}.pt2")
+def growth(library: torch_capi.Library, build: Path, folder: Path, rounds: int, shared: bool) -> str:
+    """Layers that share their weights stay in the CPU's cache, so they show the cost of the nodes alone."""
+    x = torch.randn(1, 64)
 
-        def load(path: Path = path) -> object:
-            return library.program_load(str(path), None, None)
+    def runs(layers: int) -> list[Callable[[], object]]:
+        model = nn.Sequential(*[*tanh_layers(1)] * layers) if shared else tanh_layers(layers)
+        torch.export.save(torch.export.export(model, (x,)), file := str(folder / f"{layers}.pt2"))
 
-        with torch.inference_mode():
-            seconds.append(
-                [min(seconds_each(run) for _ in range(3)) for run in (load, Runner(library, build, load(), (x,)))]
-            )
-    loading, running = (more / less for less, more in zip(*seconds, strict=True))
-    return f"2,000 nodes take {loading:.1f} times as long to load as 200, and {running:.1f} times as long to run."
+        def load() -> object:
+            return library.program_load(file, None, None)
+
+        return [load, Runner(library, build, load(), (x,)), lambda: model(x)]
+
+    pairs = list(zip(runs(100), runs(1000), strict=True))
+    with torch.inference_mode():
+        loading, running, python = (
+            statistics.median(seconds_each(more) / seconds_each(less) for _ in range(rounds))
+            for less, more in pairs
+        )
+    return (
+        f"With {'shared' if shared else 'separate'} weights, 2,000 nodes take {loading:.1f} times as long to "
+        f"load as 200, and {running:.1f} times as long to run. In Python they take {python:.1f} times as long."
+    )
 
 
 def main() -> None:
@@ -148,7 +157,8 @@ def main() -> None:
         means = " | ".join(f"{statistics.geometric_mean(row[i] for row in rows):.2f}" for i in (1, 2, 3))
         print(f"| Geometric mean | | {means} | | |")
         if not arguments.only:
-            print("\n" + growth(library, arguments.build, Path(folder)))
+            for shared in (False, True):
+                print("\n" + growth(library, arguments.build, Path(folder), arguments.rounds, shared))
 
 
 if __name__ == "__main__":
